@@ -1,0 +1,57 @@
+package budget
+
+import (
+	"errors"
+	"math"
+	"sync/atomic"
+)
+
+// A meter counts work. Decisions that shape the output rest on it and never on the
+// clock, so that a job gives the same answer on every machine and any number of workers.
+type meter struct {
+	spent, allowed atomic.Int64
+	// overdrawn is called while spent exceeds allowed. It waits for more, or halts.
+	overdrawn func()
+	parent    *Budget // also charged, if not nil
+}
+
+func newMeter() *meter {
+	m := &meter{}
+	m.allowed.Store(math.MaxInt64)
+	return m
+}
+
+// Spend charges work, and polls. A unit is about a nanosecond of one core. The total
+// that a job spends must not depend on the number of workers or on timing. Call it
+// about every 10 µs to 1 ms of work, and never while holding a lock: in a [Race] it blocks.
+func (b *Budget) Spend(units int64) {
+	b.Poll()
+	m := b.meter
+	if m.parent != nil {
+		m.parent.Spend(units)
+	}
+	for spent := m.spent.Add(units); spent > m.allowed.Load(); {
+		m.overdrawn()
+	}
+}
+
+// Spent is the work charged so far.
+func (b *Budget) Spent() int64 { return b.meter.spent.Load() }
+
+var errOverdrawn = errors.New("out of work")
+
+// Try runs f in a scope of its own, and reports whether it ended within the given work
+// and the memory left. It is for optional effort, such as shortening a cycle.
+func (b *Budget) Try(units int64, f func(*Budget)) bool {
+	scope := b.Scope()
+	defer scope.Close()
+	scope.meter = &meter{parent: b, overdrawn: func() { Halt(errOverdrawn) }}
+	scope.meter.allowed.Store(units)
+	err := Guard(func() { f(scope) })
+	var full *MemoryError
+	if err != nil && !errors.As(err, &full) && scope.Spent() <= units {
+		Halt(err)
+	}
+	b.Poll()
+	return err == nil
+}

@@ -1,0 +1,120 @@
+// Package check owns the pipeline: a protocol and options in, one Result out, with its JSON form.
+package check
+
+import (
+	"ringcheck/budget"
+	"ringcheck/state"
+)
+
+// A Verdict is the answer to a check.
+type Verdict string
+
+// The verdicts.
+const (
+	Stabilizes Verdict = "stabilizes"
+	Fails      Verdict = "fails"
+	Unknown    Verdict = "unknown"
+)
+
+// A Kind names a property by its counterexample.
+type Kind string
+
+// The properties, in the order in which they are tested.
+const (
+	Deadlock   Kind = "deadlock"
+	Closure    Kind = "closure"
+	Cycle      Kind = "cycle"
+	NotSilent  Kind = "not_silent"
+	Starvation Kind = "starvation"
+)
+
+// A Result is all that a check found. Nodes are named by the user's numbers.
+type Result struct {
+	Protocol       string         `json:"protocol"`
+	Params         Params         `json:"params"`
+	Nodes          int            `json:"nodes,omitempty"`
+	Daemon         state.Daemon   `json:"daemon"`
+	Fairness       state.Fairness `json:"fairness"`
+	Predicate      string         `json:"predicate"`
+	Configurations string         `json:"configurations,omitempty"` // absent if a limit came first
+	Legitimate     string         `json:"legitimate,omitempty"`     // likewise
+
+	Verdict Verdict `json:"verdict"`
+	Reason  string  `json:"reason,omitempty"` // why it is Unknown
+	// Checked lists the properties that were decided, in order.
+	Checked []Kind `json:"checked,omitempty"`
+	// ProgressActions are the actions that `progress` names, if any.
+	ProgressActions []string        `json:"progress_actions,omitempty"`
+	Counterexample  *Counterexample `json:"counterexample,omitempty"`
+
+	WorstCaseSteps  Bound `json:"worst_case_steps,omitzero"`
+	SlowestRun      *Run  `json:"slowest_run,omitempty"`
+	WorstCaseRounds Bound `json:"worst_case_rounds,omitzero"`
+
+	// Properties and NeverEnabled are filled by Options.All.
+	Properties   []Property `json:"properties,omitempty"`
+	NeverEnabled []string   `json:"never_enabled,omitzero"`
+
+	Engine     string          `json:"engine,omitempty"`
+	Reductions []string        `json:"reductions,omitempty"`
+	Seconds    float64         `json:"seconds"`
+	Phases     []budget.Timing `json:"-"`
+}
+
+// Params are a ring's parameters in order of declaration. In JSON they are an object.
+type Params []state.Param
+
+// A Bound is a worst case. In JSON it is absent unless Known, and null if Unbounded.
+type Bound struct {
+	Known, Unbounded bool
+	Value            int
+}
+
+// A Property is the outcome for one property.
+type Property struct {
+	Kind           Kind            `json:"kind"`
+	Holds          bool            `json:"holds"`
+	Counterexample *Counterexample `json:"counterexample,omitempty"`
+}
+
+// A Counterexample is a run that breaks a property.
+type Counterexample struct {
+	Kind    Kind `json:"kind"`
+	Steps   int  `json:"steps"`
+	Minimal bool `json:"minimal"`
+	// LowerBound, where not Minimal, is a length that no such counterexample is below.
+	LowerBound int `json:"lower_bound,omitempty"`
+	// Starved is the node that makes no progress in a starvation cycle.
+	Starved *int  `json:"starved_node,omitempty"`
+	Trace   Trace `json:"trace"`
+}
+
+// A Run is a slowest run: it starts outside L, if anything lies there, and ends in L.
+type Run struct {
+	Steps int   `json:"steps"`
+	Trace Trace `json:"trace"`
+}
+
+// A Trace is a run in the user's terms. In JSON it is a list of entries, each with
+// "config", "enabled", "legitimate" and, but for the last, "moves".
+type Trace struct {
+	Variables []string
+	// Locals are the distinct local states, in order of first use. Locals[s][v] is the value
+	// of variable v: an int64, a bool, or a symbol as a string.
+	Locals  [][]any
+	Entries []Entry
+}
+
+// An Entry is one configuration of a trace, and the step that leaves it.
+type Entry struct {
+	Config     []int32 // by node, an index into Trace.Locals
+	Enabled    []int   // nodes, ascending
+	Legitimate bool
+	Moves      []Move // by ascending node
+}
+
+// A Move is one node's part in a step.
+type Move struct {
+	Node   int    `json:"node"`
+	Action string `json:"action"`
+}

@@ -1,0 +1,54 @@
+package diagram
+
+import "ringcheck/budget"
+
+// Freeze copies the sets at roots into a Forest. The numbering of its nodes depends only
+// on the sets, and not on the order in which the store met them.
+func (s *Store) Freeze(roots ...Node) *Forest {
+	f := &Forest{Sizes: s.sizes, Start: []uint32{0, 0, 0}}
+	// A node takes at least three words, so v/2 is distinct for distinct nodes.
+	frozen := budget.Make[Node](s.b, len(s.arena)/2+1)
+	defer budget.Free(s.b, frozen)
+	var visit func(v Node) Node
+	visit = func(v Node) Node {
+		if v <= Accept {
+			return v
+		}
+		if frozen[v/2] == Empty {
+			base := len(s.stack)
+			for _, e := range s.Out(v) {
+				s.push(e.Value(), visit(e.Child()))
+			}
+			s.charge(edgeWork * (len(s.stack) - base + 2))
+			frozen[v/2] = Node(f.Len())
+			f.Edges = append(budget.Grow(s.b, f.Edges, len(s.stack)-base), s.stack[base:]...)
+			f.Start = append(budget.Grow(s.b, f.Start, 1), uint32(len(f.Edges)))
+			s.stack = s.stack[:base]
+		}
+		return frozen[v/2]
+	}
+	for _, root := range roots {
+		f.Roots = append(f.Roots, visit(root))
+	}
+	return f
+}
+
+// Thaw copies a set into the store.
+func (s *Store) Thaw(set Set) Node {
+	thawed := make([]Node, set.Len())
+	var visit func(v Node) Node
+	visit = func(v Node) Node {
+		if v <= Accept {
+			return v
+		}
+		if thawed[v] == Empty {
+			base := len(s.stack)
+			for _, e := range set.Out(v) {
+				s.push(e.Value(), visit(e.Child()))
+			}
+			thawed[v] = s.pop(base)
+		}
+		return thawed[v]
+	}
+	return visit(set.Root)
+}

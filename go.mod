@@ -1,0 +1,8 @@
+module ringcheck
+
+go 1.26.0
+
+require (
+	github.com/dustin/go-humanize v1.1.0 // indirect
+	golang.org/x/sync v0.25.0 // indirect
+)

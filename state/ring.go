@@ -1,0 +1,107 @@
+// Package state owns the compiled ring: local states, a move table for each node, the
+// predicate as a diagram, and the daemons. Nothing below it evaluates an expression.
+//
+// Everything here is indexed by position, and positions need not be the user's node
+// numbers. A ring whose nodes read only to the right is mirrored, and a one-way ring is
+// turned so that its most unusual node comes first. [Node.ID] maps a position back.
+package state
+
+import (
+	"math/big"
+
+	"ringcheck/diagram"
+)
+
+// A Config holds the index of each position's local state.
+type Config = []uint16
+
+// A Ring is a protocol with its parameters bound. It is immutable.
+type Ring struct {
+	Nodes     []Node // by position; at least two
+	Variables []Variable
+	Actions   []string // distinct action names, indexed by Move.Action
+	Params    []Param  // every parameter, defaults included, in order of declaration
+	Daemon    Daemon
+	Fairness  Fairness
+
+	PredicateName string
+	// Predicate is L itself, unless Always: then L is its largest closed subset.
+	Predicate diagram.Set
+	Always    bool
+
+	Silent        bool
+	Progress      bool
+	NamedProgress bool // `progress` lists actions
+	// Counted says, for each action, whether taking it counts as progress.
+	// Without named actions all do.
+	Counted []bool
+}
+
+// A Param is a parameter and its value.
+type Param struct {
+	Name  string
+	Value int64
+}
+
+// A Node is one position of the ring. Equal slices and tables are shared between nodes.
+type Node struct {
+	ID     int       // the user's number for this node
+	Locals [][]int64 // Locals[s][v] is the value of variable v in local state s
+	Table  *Table
+	// Declared lists, in ascending order, the actions that the text gives this node, enabled or not.
+	Declared []uint16
+}
+
+// Kind is the type of a variable.
+type Kind uint8
+
+// A truth value is held as 0 or 1, and a symbol as an index into Variable.Symbols.
+const (
+	Integer Kind = iota
+	Boolean
+	Symbol
+)
+
+// A Variable is one component of every local state.
+type Variable struct {
+	Name    string
+	Kind    Kind
+	Symbols []string
+}
+
+// Sizes lists each position's number of local states.
+func (r *Ring) Sizes() []int {
+	sizes := make([]int, len(r.Nodes))
+	for p, node := range r.Nodes {
+		sizes[p] = node.Table.Size
+	}
+	return sizes
+}
+
+// Configurations is the exact number of configurations.
+func (r *Ring) Configurations() *big.Int {
+	count := big.NewInt(1)
+	for _, node := range r.Nodes {
+		count.Mul(count, big.NewInt(int64(node.Table.Size)))
+	}
+	return count
+}
+
+// Moves lists what position p can do in config. It is enabled if there is any.
+func (r *Ring) Moves(config Config, p int) []Move {
+	n := len(config)
+	return r.Nodes[p].Table.Lookup(int(config[(p+n-1)%n]), int(config[p]), int(config[(p+1)%n]))
+}
+
+// MustProgress reports whether `progress` asks anything of position p.
+func (r *Ring) MustProgress(p int) bool {
+	if !r.Progress {
+		return false
+	}
+	for _, action := range r.Nodes[p].Declared {
+		if r.Counted[action] {
+			return true
+		}
+	}
+	return !r.NamedProgress
+}
