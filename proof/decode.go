@@ -1,0 +1,162 @@
+package proof
+
+import (
+	"encoding/binary"
+	"math"
+
+	"ringcheck/budget"
+	"ringcheck/diagram"
+	"ringcheck/state"
+)
+
+// A decoder reads the body of a certificate. It believes no count that the bytes left
+// could not fill, so what it allocates is bounded by the length of the body.
+type decoder struct {
+	b    *budget.Budget
+	body []byte
+	at   int
+}
+
+func decode(b *budget.Budget, body []byte) *Certificate {
+	d := &decoder{b: b, body: body}
+	c := &Certificate{
+		Protocol:  d.text(),
+		Source:    d.text(),
+		Params:    getList(d, 2, func() state.Param { return state.Param{Name: d.text(), Value: d.signed()} }),
+		Predicate: d.text(),
+		Daemon:    state.Daemon(d.text()),
+		Fairness:  state.Fairness(d.text()),
+		Claim:     d.claim(),
+		Evidence: Evidence{
+			Always:      d.forest(),
+			Convergence: d.chains(),
+			Progress:    getList(d, 2, func() Starving { return Starving{Position: d.index(), Chains: d.chains()} }),
+		},
+	}
+	d.expect(d.at == len(body), "bytes follow the end")
+	return c
+}
+
+func (d *decoder) expect(ok bool, otherwise string) {
+	if !ok {
+		d.fail(otherwise)
+	}
+}
+
+func (d *decoder) fail(reason string) {
+	malformed("the certificate is malformed at byte %d of its body: %s", d.at, reason)
+}
+
+func (d *decoder) varint() uint64 {
+	x, length := binary.Uvarint(d.body[d.at:])
+	d.expect(length > 0, "a number is cut short or too long")
+	d.at += length
+	return x
+}
+
+func (d *decoder) number(most int) int {
+	x := d.varint()
+	d.expect(x <= uint64(most), "a number is out of range")
+	return int(x)
+}
+
+func (d *decoder) signed() int64 {
+	x := d.varint()
+	return int64(x>>1) ^ -int64(x&1)
+}
+
+func (d *decoder) index() int { return d.number(math.MaxInt32) }
+
+func (d *decoder) short() uint16 { return uint16(d.number(math.MaxUint16)) }
+
+func (d *decoder) flag() bool { return d.number(1) == 1 }
+
+// count reads a number of items, each of which takes at least size bytes.
+func (d *decoder) count(size int) int {
+	count := d.varint()
+	d.expect(count <= uint64((len(d.body)-d.at)/size), "a list is longer than what is left")
+	return int(count)
+}
+
+func (d *decoder) text() string {
+	length := d.count(1)
+	d.b.Reserve(int64(length))
+	d.at += length
+	return string(d.body[d.at-length : d.at])
+}
+
+func getList[T any](d *decoder, size int, get func() T) []T {
+	d.b.Poll()
+	count := d.count(size)
+	if count == 0 {
+		return nil
+	}
+	items := budget.Make[T](d.b, count)
+	for i := range items {
+		items[i] = get()
+	}
+	return items
+}
+
+func (d *decoder) claim() Claim {
+	c := Claim{Stabilizes: d.flag(), Kind: d.text(), Starved: int(d.signed()), Minimal: d.flag(), Steps: d.bound(), Rounds: d.bound()}
+	if d.flag() {
+		mover := func() state.Mover { return state.Mover{Position: d.index(), Action: d.short()} }
+		c.Run = &state.Run{
+			Configs: getList(d, 3, func() state.Config { return getList(d, 1, d.short) }),
+			Moves:   getList(d, 3, func() []state.Mover { return getList(d, 2, mover) }),
+		}
+	}
+	return c
+}
+
+func (d *decoder) bound() Bound {
+	switch d.number(boundNumber) {
+	case boundAbsent:
+		return Bound{}
+	case boundUnbounded:
+		return Bound{Known: true, Unbounded: true}
+	}
+	return Bound{Known: true, Value: d.index()}
+}
+
+func (d *decoder) chains() []Chain {
+	return getList(d, 5, func() Chain {
+		return Chain{
+			Rule:      Rule(d.number(math.MaxUint8)),
+			Shift:     int(d.signed()),
+			Backward:  d.flag(),
+			Arguments: getList(d, 1, d.index),
+			Sets:      d.forest(),
+		}
+	})
+}
+
+// forest reads nodes whose children come before them. Whether they fit the ring is the checker's question.
+func (d *decoder) forest() *diagram.Forest {
+	if !d.flag() {
+		return nil
+	}
+	f := &diagram.Forest{Sizes: getList(d, 1, d.index)}
+	nodes, edges := d.count(3)+2, d.count(2)
+	d.expect(uint64(max(nodes, edges)) < math.MaxUint32, "a forest is too large")
+	f.Start, f.Edges = budget.Make[uint32](d.b, nodes+1), budget.Make[diagram.Edge](d.b, edges)[:0]
+	for v := 2; v < nodes; v++ {
+		if v%4096 == 0 {
+			d.b.Poll()
+		}
+		count := d.number(edges - len(f.Edges))
+		d.expect(count > 0, "a node has no edge")
+		value, child := -1, int64(v)
+		for range count {
+			value += 1 + d.number(math.MaxUint16)
+			child += d.signed()
+			d.expect(value <= math.MaxUint16 && 0 < child && child < int64(v), "an edge is out of range")
+			f.Edges = append(f.Edges, diagram.NewEdge(value, diagram.Node(child)))
+		}
+		f.Start[v+1] = uint32(len(f.Edges))
+	}
+	d.expect(len(f.Edges) == edges, "a forest has fewer edges than it says")
+	f.Roots = getList(d, 1, func() diagram.Node { return diagram.Node(d.number(nodes - 1)) })
+	return f
+}

@@ -1,0 +1,173 @@
+package proof
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/klauspost/compress/zstd"
+
+	"ringcheck/budget"
+)
+
+// Version is the format that WriteFile writes.
+const Version = 1
+
+// A file is a header, zstd frames that hold the body, and the SHA-256 of both. The header
+// is the magic, then three little-endian numbers: the version in 4 bytes, the length of
+// the frames in 8, and the length of the body in 8.
+const (
+	magic      = "ringcheck proof\n"
+	headerSize = len(magic) + 4 + 8 + 8
+	// Each frame holds this much of the body, so that workers can share the compression.
+	frameSize = 1 << 20
+	// A body is at most frameSize plus this many times the length of its frames. So the
+	// memory that a file can ask for is bounded by its own size.
+	maxRatio = 64
+)
+
+// A FormatError says that a file is not an intact certificate of a known version.
+type FormatError struct{ Reason string }
+
+func (e *FormatError) Error() string { return e.Reason }
+
+func malformed(format string, args ...any) {
+	budget.Halt(&FormatError{fmt.Sprintf(format, args...)})
+}
+
+// must halts on an error of the file system or of the compressor.
+func must(err error) {
+	if err != nil {
+		budget.Halt(err)
+	}
+}
+
+// WriteFile writes the certificate. On any error, a limit included, path is left as it was.
+func WriteFile(b *budget.Budget, path string, c *Certificate) error {
+	b = b.Scope()
+	defer b.Close()
+	return budget.Guard(func() {
+		b.Phase("writing the certificate")
+		if err := replaceFile(path, seal(b, encode(b, c))); err != nil {
+			budget.Halt(fmt.Errorf("cannot write %s: %w", path, err))
+		}
+	})
+}
+
+// ReadFile reads a certificate, and does not judge its claim. The error is a *FormatError,
+// one of the file system, or a limit of b. The sets stay reserved until b is closed.
+func ReadFile(b *budget.Budget, path string) (c *Certificate, err error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	err = budget.Guard(func() {
+		b.Phase("reading the certificate")
+		scratch := b.Scope()
+		defer scratch.Close()
+		c = decode(b, unseal(scratch, file))
+	})
+	if bad := (*FormatError)(nil); errors.As(err, &bad) {
+		err = fmt.Errorf("%s: %w", path, err)
+	}
+	return c, err
+}
+
+// seal returns the pieces of the file that holds body.
+func seal(b *budget.Budget, body []byte) [][]byte {
+	count := (len(body) + frameSize - 1) / frameSize
+	compressor, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderCRC(false),
+		zstd.WithWindowSize(frameSize), zstd.WithEncoderConcurrency(max(1, min(b.Workers(), count))))
+	must(err)
+	frames := make([][]byte, count)
+	b.Each(count, func(_, i int) {
+		frames[i] = compressor.EncodeAll(body[i*frameSize:min((i+1)*frameSize, len(body))], nil)
+		b.Reserve(int64(cap(frames[i])))
+		b.Progress(int64(i), int64(count))
+	})
+	length := 0
+	for _, frame := range frames {
+		length += len(frame)
+	}
+	// Pad a body that shrinks too well, with skippable frames.
+	for len(body) > frameSize+maxRatio*length {
+		const padding = frameSize / maxRatio
+		frame := binary.LittleEndian.AppendUint32([]byte("\x50\x2a\x4d\x18"), padding)
+		frames = append(frames, append(frame, make([]byte, padding)...))
+		length += len(frame) + padding
+	}
+	header := binary.LittleEndian.AppendUint32([]byte(magic), Version)
+	header = binary.LittleEndian.AppendUint64(header, uint64(length))
+	header = binary.LittleEndian.AppendUint64(header, uint64(len(body)))
+	pieces := append([][]byte{header}, frames...)
+	sum := sha256.New()
+	for _, piece := range pieces {
+		b.Poll()
+		sum.Write(piece)
+	}
+	return append(pieces, sum.Sum(nil))
+}
+
+// unseal returns the body of a file. It inflates nothing until the checksum has matched.
+func unseal(b *budget.Budget, file io.Reader) []byte {
+	header := readUpTo(b, file, uint64(headerSize), io.Discard)
+	if known := min(len(header), len(magic)); known == 0 || string(header[:known]) != magic[:known] {
+		malformed("not a ringcheck certificate")
+	}
+	if len(header) < headerSize {
+		malformed("the certificate is truncated")
+	}
+	numbers := header[len(magic):]
+	if version := binary.LittleEndian.Uint32(numbers); version != Version {
+		malformed("the certificate has format version %d, and this ringcheck reads version %d: it is damaged, or needs a newer ringcheck", version, Version)
+	}
+	length, bodyLength := binary.LittleEndian.Uint64(numbers[4:]), binary.LittleEndian.Uint64(numbers[12:])
+	sum := sha256.New()
+	sum.Write(header)
+	frames := readUpTo(b, file, length, sum)
+	switch trailer := readUpTo(b, file, sha256.Size+1, io.Discard); {
+	case len(trailer) < sha256.Size:
+		malformed("the certificate is truncated")
+	case !bytes.Equal(trailer, sum.Sum(nil)):
+		malformed("the certificate is damaged or was altered: its checksum does not match")
+	case bodyLength > frameSize+maxRatio*length:
+		malformed("the certificate is malformed: %d bytes may not expand to %d", length, bodyLength)
+	}
+	inflater, err := zstd.NewReader(bytes.NewReader(frames), zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(frameSize))
+	must(err)
+	defer inflater.Close()
+	body := budget.Make[byte](b, int(bodyLength))
+	for done := 0; done < len(body); done += frameSize {
+		b.Poll()
+		b.Progress(int64(done), int64(len(body)))
+		if _, err := io.ReadFull(inflater, body[done:min(done+frameSize, len(body))]); err != nil {
+			malformed("the certificate is malformed: it does not decompress: %v", err)
+		}
+	}
+	if _, err := io.ReadFull(inflater, make([]byte, 1)); err != io.EOF {
+		malformed("the certificate is malformed: it holds more than its header says")
+	}
+	return body
+}
+
+// readUpTo reads until it has limit bytes or the file ends, and copies them to tee. It takes
+// memory as the bytes arrive, since limit comes from the file.
+func readUpTo(b *budget.Budget, file io.Reader, limit uint64, tee io.Writer) []byte {
+	var data []byte
+	for file = io.TeeReader(file, tee); uint64(len(data)) < limit; {
+		b.Poll()
+		want := int(min(limit-uint64(len(data)), frameSize))
+		data = budget.Grow(b, data, want)
+		got, err := io.ReadFull(file, data[len(data):][:want])
+		if data = data[:len(data)+got]; err == io.EOF || err == io.ErrUnexpectedEOF {
+			break
+		}
+		must(err)
+	}
+	return data
+}

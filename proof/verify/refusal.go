@@ -1,0 +1,20 @@
+package verify
+
+import (
+	"fmt"
+
+	"ringcheck/budget"
+)
+
+// A Refusal says why the evidence does not prove the claim. The claim may still be true.
+type Refusal struct{ Reason string }
+
+func (r *Refusal) Error() string { return r.Reason }
+
+func refuse(format string, args ...any) { budget.Halt(&Refusal{fmt.Sprintf(format, args...)}) }
+
+func require(ok bool, format string, args ...any) {
+	if !ok {
+		refuse(format, args...)
+	}
+}

@@ -1,0 +1,142 @@
+package verify
+
+import (
+	"slices"
+
+	"ringcheck/budget"
+	"ringcheck/diagram"
+	"ringcheck/proof"
+	"ringcheck/state"
+)
+
+// Replay tests the claim's run against the tables: that it is a counterexample of the
+// claimed kind, or a run that takes the claimed worst case to reach legitimate.
+// It returns a *Refusal if it is not.
+func Replay(ring *state.Ring, legitimate diagram.Set, claim proof.Claim) error {
+	return budget.Guard(func() { replay(ring, legitimate, claim) })
+}
+
+func replay(ring *state.Ring, legitimate diagram.Set, claim proof.Claim) {
+	require(claim.Stabilizes == (claim.Kind == ""), "the claim must be either that it stabilizes or that one property fails")
+	require(claim.Stabilizes || !claim.Steps.Known && !claim.Rounds.Known, "a protocol that fails has no worst case")
+	run := claim.Run
+	if claim.Stabilizes && !claim.Steps.IsNumber() {
+		require(run == nil, "there is a run, and no claim about it")
+		return
+	}
+	require(run != nil && len(run.Configs) == len(run.Moves)+1, "the run is missing, or has not one more configuration than steps")
+	steps, inside := len(run.Moves), 0
+	for _, config := range run.Configs {
+		require(len(config) == len(ring.Nodes), "a configuration of the run has the wrong number of nodes")
+		for p, local := range config {
+			require(int(local) < ring.Nodes[p].Table.Size, "the run has a local state that does not exist")
+		}
+		if legitimate.Contains(config) {
+			inside++
+		}
+	}
+	for k, movers := range run.Moves {
+		replayStep(ring, k+1, run.Configs[k], run.Configs[k+1], movers)
+	}
+	starts, ends := legitimate.Contains(run.Configs[0]), legitimate.Contains(run.Configs[steps])
+	switch claim.Kind {
+	case "":
+		require(ends && inside == 1, "the slowest run does not end at its first legitimate configuration")
+		require(steps == claim.Steps.Value, "the worst case is given as %d steps, but the slowest run takes %d", claim.Steps.Value, steps)
+	case proof.Deadlock:
+		require(steps == 0 && !starts && isDead(ring, run.Configs[0]), "the run is not a deadlock outside the legitimate set")
+	case proof.Closure:
+		require(steps == 1 && starts && !ends, "the run is not one step that leaves the legitimate set")
+	case proof.Cycle:
+		require(inside == 0, "the cycle has a legitimate configuration")
+		replayCycle(ring, run)
+	case proof.NotSilent:
+		require(ring.Silent, "the protocol does not ask for silence")
+		require(steps == 1 && starts, "the run is not one step from a legitimate configuration")
+	case proof.Starvation:
+		require(ring.Progress, "the protocol does not ask for progress")
+		require(inside == steps+1, "the starving run has a configuration that is not legitimate")
+		replayStarvation(ring, run, claim.Starved)
+	default:
+		refuse("%q is no kind of counterexample", claim.Kind)
+	}
+}
+
+func isEnabled(ring *state.Ring, config state.Config, p int) bool {
+	return len(ring.Moves(config, p)) > 0
+}
+
+func isDead(ring *state.Ring, config state.Config) bool {
+	for p := range config {
+		if isEnabled(ring, config, p) {
+			return false
+		}
+	}
+	return true
+}
+
+func replayStep(ring *state.Ring, k int, from, to state.Config, movers []state.Mover) {
+	n := len(from)
+	require(len(movers) > 0, "step %d moves no node", k)
+	require(len(movers) == 1 || ring.Daemon != state.Central, "step %d moves several nodes, which the central daemon does not", k)
+	// The position of the mover before, which for the first is the last, one turn back.
+	before := movers[len(movers)-1].Position - n
+	for p, node := range ring.Nodes {
+		switch {
+		case len(movers) > 0 && movers[0].Position == p:
+			if !slices.Contains(ring.Moves(from, p), state.Move{To: to[p], Action: movers[0].Action}) {
+				refuse("step %d: node %d has no such move", k, node.ID)
+			}
+			if before == p-1 && ring.Daemon == state.LocallyCentral {
+				refuse("step %d moves node %d and a neighbour, which the locally central daemon does not", k, node.ID)
+			}
+			before, movers = p, movers[1:]
+		case from[p] != to[p]:
+			refuse("step %d: node %d changes without a move", k, node.ID)
+		case ring.Daemon == state.Synchronous && isEnabled(ring, from, p):
+			refuse("step %d leaves out node %d, which the synchronous daemon does not", k, node.ID)
+		}
+	}
+	require(len(movers) == 0, "step %d lists its movers out of order, or one that does not exist", k)
+}
+
+// replayCycle tests that a run is closed and fair.
+func replayCycle(ring *state.Ring, run *state.Run) {
+	steps := len(run.Moves)
+	require(steps > 0 && slices.Equal(run.Configs[0], run.Configs[steps]), "the cycle does not end where it began")
+	moves := make([]bool, len(ring.Nodes))
+	for _, movers := range run.Moves {
+		for _, mover := range movers {
+			moves[mover.Position] = true
+		}
+	}
+	for p, node := range ring.Nodes {
+		if moves[p] {
+			continue
+		}
+		enabled := 0
+		for _, config := range run.Configs[:steps] {
+			if isEnabled(ring, config, p) {
+				enabled++
+			}
+		}
+		owed := ring.Fairness == state.Weak && enabled == steps || ring.Fairness == state.Strong && enabled > 0
+		require(!owed, "the cycle is unfair: under %s fairness node %d would have to move", ring.Fairness, node.ID)
+	}
+}
+
+func replayStarvation(ring *state.Ring, run *state.Run, starved int) {
+	if len(run.Moves) == 0 {
+		require(isDead(ring, run.Configs[0]), "the run is not a dead end")
+		return
+	}
+	replayCycle(ring, run)
+	require(0 <= starved && starved < len(ring.Nodes) && ring.MustProgress(starved), "progress asks nothing of the node that is said to starve")
+	for k, movers := range run.Moves {
+		for _, mover := range movers {
+			if mover.Position == starved && ring.Counted[mover.Action] {
+				refuse("node %d does not starve: it makes progress in step %d", ring.Nodes[starved].ID, k+1)
+			}
+		}
+	}
+}
