@@ -1,0 +1,54 @@
+package benchmarks
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+)
+
+// A Process is one whole run of ringcheck.
+type Process struct {
+	Stdout  []byte
+	Status  int
+	Seconds float64 // wall time, from start to exit
+	Peak    int64   // resident bytes; 0 where the system does not tell
+}
+
+// Run runs ringcheck once. A counterexample or an unknown verdict is not an error.
+func Run(ctx context.Context, binary string, args ...string) (Process, error) {
+	var stdout, stderr bytes.Buffer
+	cmd := exec.CommandContext(ctx, binary, args...)
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	start := time.Now()
+	err := cmd.Run()
+	seconds := time.Since(start).Seconds()
+	if ctx.Err() != nil {
+		return Process{}, context.Cause(ctx)
+	}
+	status := cmd.ProcessState.ExitCode()
+	if err != nil && status != 1 && status != 3 {
+		return Process{}, errors.Join(fmt.Errorf("ringcheck %s: %w", strings.Join(args, " "), err), errors.New(stderr.String()))
+	}
+	return Process{Stdout: stdout.Bytes(), Status: status, Seconds: seconds, Peak: peakMemory(cmd.ProcessState)}, nil
+}
+
+// Median runs ringcheck several times, and returns the run of median length. It makes
+// three runs, or up to eleven if they are quick, and starts none after ten seconds.
+func Median(ctx context.Context, binary string, args ...string) (Process, error) {
+	var runs []Process
+	for total := 0.0; total < 10 && (len(runs) < 3 || total < 0.5 && len(runs) < 11); {
+		run, err := Run(ctx, binary, args...)
+		if err != nil || run.Status == 3 {
+			return run, err
+		}
+		runs, total = append(runs, run), total+run.Seconds
+	}
+	slices.SortFunc(runs, func(a, b Process) int { return cmp.Compare(a.Seconds, b.Seconds) })
+	return runs[len(runs)/2], nil
+}

@@ -1,0 +1,108 @@
+package benchmarks
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"math/big"
+	"slices"
+	"strconv"
+
+	"ringcheck/budget"
+	"ringcheck/check"
+)
+
+// SampleCommand is the hidden command that takes the arguments of `check`, and prints a
+// Sample. Each sample is a process of its own, so that it has a peak memory of its own.
+const SampleCommand = "bench-sample"
+
+// A Sample is a result with the times of its phases.
+type Sample struct {
+	Result *check.Result   `json:"result"`
+	Phases []budget.Timing `json:"phases"`
+}
+
+// A Report is the outcome of `ringcheck bench`.
+type Report struct {
+	Machine Machine   `json:"machine"`
+	Jobs    []Scaling `json:"jobs"`
+}
+
+// A Scaling is one job, measured on several numbers of workers.
+type Scaling struct {
+	Job            string  `json:"job"`
+	Answer         string  `json:"answer"`
+	Configurations string  `json:"configurations"`
+	Points         []Point `json:"runs"`
+}
+
+// A Point is a job's measurement on one number of workers.
+type Point struct {
+	Workers int     `json:"workers"`
+	Seconds float64 `json:"seconds"`
+	// Rate is in configurations a second. It is text, since it can pass a float64.
+	Rate    string  `json:"configurations_per_second"`
+	SpeedUp float64 `json:"speed_up"` // over the first point
+	Peak    int64   `json:"peak_bytes,omitempty"`
+	Phases  []Phase `json:"phases"`
+}
+
+// A Phase is a part of a Point's time.
+type Phase struct {
+	budget.Timing
+	Share float64 `json:"share"` // of the whole process's time
+}
+
+// Doubling lists 1, 2, 4, … and ends with most.
+func Doubling(most int) (counts []int) {
+	for n := 1; n < most; n *= 2 {
+		counts = append(counts, n)
+	}
+	return append(counts, most)
+}
+
+// Scale measures a workload, whose arguments are args, on each number of workers.
+func Scale(ctx context.Context, binary string, w Workload, args []string, workers []int) (Scaling, error) {
+	scaling := Scaling{Job: w.Job}
+	for _, count := range workers {
+		run, err := Median(ctx, binary, slices.Concat([]string{SampleCommand, "--workers", strconv.Itoa(count)}, args)...)
+		if err != nil {
+			return scaling, err
+		}
+		var sample Sample
+		if err := json.Unmarshal(run.Stdout, &sample); err != nil {
+			return scaling, fmt.Errorf("%s: %w", w.Job, err)
+		}
+		if err := w.Confirm(sample.Result); err != nil {
+			return scaling, err
+		}
+		scaling.add(count, run, sample)
+		w.Want = scaling.Answer
+	}
+	return scaling, nil
+}
+
+func (s *Scaling) add(workers int, run Process, sample Sample) {
+	s.Answer, s.Configurations = Answer(sample.Result), sample.Result.Configurations
+	point := Point{Workers: workers, Seconds: run.Seconds, SpeedUp: 1, Peak: run.Peak}
+	if count, ok := new(big.Float).SetString(s.Configurations); ok {
+		point.Rate = count.Quo(count, big.NewFloat(run.Seconds)).Text('e', 2)
+	}
+	if len(s.Points) > 0 {
+		point.SpeedUp = s.Points[0].Seconds / run.Seconds
+	}
+	for _, timing := range sample.Phases {
+		point.Phases = append(point.Phases, Phase{timing, timing.Seconds / run.Seconds})
+	}
+	s.Points = append(s.Points, point)
+}
+
+// Phase returns the phase of that name, or one that took no time.
+func (p Point) Phase(name string) Phase {
+	for _, phase := range p.Phases {
+		if phase.Phase == name {
+			return phase
+		}
+	}
+	return Phase{}
+}

@@ -1,0 +1,53 @@
+package benchmarks
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/dustin/go-humanize"
+)
+
+// Tables and plots leave out the phases that take less than this share of the time.
+const visibleShare = 0.005
+
+// Duration gives seconds to three figures, with a unit.
+func Duration(seconds float64) string {
+	switch {
+	case seconds < 0.9995:
+		return fmt.Sprintf("%.3g ms", seconds*1000)
+	case seconds < 100:
+		return fmt.Sprintf("%.3g s", seconds)
+	}
+	return fmt.Sprintf("%.0f s", seconds)
+}
+
+// Bytes gives an amount of memory with a unit, or a dash if it was not measured.
+func Bytes(n int64) string {
+	if n == 0 {
+		return "-"
+	}
+	return humanize.IBytes(uint64(n))
+}
+
+// WriteTable writes the job's measurements as text, a row for each number of workers.
+func (s Scaling) WriteTable(w io.Writer) error {
+	var text strings.Builder
+	fmt.Fprintf(&text, "\n%s: %s\nworkers\ttime\tconfigurations/s\tspeed-up\tpeak memory\tphases\n", s.Job, s.Answer)
+	for _, p := range s.Points {
+		var shares []string
+		for _, phase := range p.Phases {
+			if phase.Share >= visibleShare {
+				shares = append(shares, fmt.Sprintf("%s %.0f%%", phase.Phase, 100*phase.Share))
+			}
+		}
+		fmt.Fprintf(&text, "%d\t%s\t%s\t%.2f\t%s\t%s\n",
+			p.Workers, Duration(p.Seconds), p.Rate, p.SpeedUp, Bytes(p.Peak), strings.Join(shares, ", "))
+	}
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	if _, err := io.WriteString(table, text.String()); err != nil {
+		return err
+	}
+	return table.Flush()
+}
