@@ -18,47 +18,80 @@ type Timing struct {
 	Seconds float64 `json:"seconds"`
 }
 
+// A phaseLog times a job's phases. Each lane of a race has a branch of it, and the log
+// follows one of them.
 type phaseLog struct {
 	mu      sync.Mutex
 	watch   func(Status)
-	current string
+	parent  *phaseLog
+	leader  *phaseLog
+	status  Status
 	since   time.Time
 	timings []Timing
 }
 
+func (l *phaseLog) branch() *phaseLog {
+	return &phaseLog{parent: l, status: Status{Phase: l.current().Phase}}
+}
+
+func (l *phaseLog) current() Status {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.status
+}
+
+func (l *phaseLog) follow(branch *phaseLog) {
+	l.mu.Lock()
+	l.leader = branch
+	l.mu.Unlock()
+	l.set(branch, branch.current())
+}
+
+// set records a status, which comes from the log itself or from a branch.
+func (l *phaseLog) set(from *phaseLog, status Status) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if from != l && from != l.leader {
+		return
+	}
+	if status.Phase != l.status.Phase {
+		l.settle()
+	}
+	l.status = status
+	if l.parent != nil {
+		l.parent.set(l, status)
+	} else if l.watch != nil {
+		l.watch(status)
+	}
+}
+
 // settle books the time since the last call. The caller holds the lock.
 func (l *phaseLog) settle() {
-	now := time.Now()
-	if l.current != "" {
-		l.book(Timing{l.current, now.Sub(l.since).Seconds()})
+	now, phase := time.Now(), l.status.Phase
+	if phase != "" {
+		i := slices.IndexFunc(l.timings, func(t Timing) bool { return t.Phase == phase })
+		if i < 0 {
+			i, l.timings = len(l.timings), append(l.timings, Timing{Phase: phase})
+		}
+		l.timings[i].Seconds += now.Sub(l.since).Seconds()
 	}
 	l.since = now
 }
 
-func (l *phaseLog) book(t Timing) {
-	if i := slices.IndexFunc(l.timings, func(old Timing) bool { return old.Phase == t.Phase }); i >= 0 {
-		l.timings[i].Seconds += t.Seconds
-	} else {
-		l.timings = append(l.timings, t)
-	}
-}
-
 // Phase ends the current phase and starts the named one.
-func (b *Budget) Phase(name string) {
-	b.phases.mu.Lock()
-	b.phases.settle()
-	b.phases.current = name
-	b.phases.mu.Unlock()
-	b.Progress(0, 0)
-}
+func (b *Budget) Phase(name string) { b.phases.set(b.phases, Status{Phase: name}) }
 
 // Progress reports how far the current phase has come.
 func (b *Budget) Progress(done, total int64) {
-	b.phases.mu.Lock()
-	defer b.phases.mu.Unlock()
-	if b.phases.watch != nil {
-		b.phases.watch(Status{b.phases.current, done, total})
-	}
+	b.phases.set(b.phases, Status{b.phases.current().Phase, done, total})
+}
+
+// Quiet returns a budget like b whose phases and progress go unheard, for the pieces of a
+// phase that reports its own.
+func (b *Budget) Quiet() *Budget {
+	quiet := *b
+	quiet.phases = &phaseLog{}
+	return &quiet
 }
 
 // Timings lists the phases so far, in order of first use.

@@ -10,9 +10,9 @@ import (
 // clock, so that a job gives the same answer on every machine and any number of workers.
 type meter struct {
 	spent, allowed atomic.Int64
-	// overdrawn is called while spent exceeds allowed. It waits for more, or halts.
-	overdrawn func()
-	parent    *Budget // also charged, if not nil
+	// overdrawn is called when spent exceeds allowed. It waits until it does not, or halts.
+	overdrawn func(spent int64)
+	parent    *Budget // if not nil, also charged, up to allowed
 }
 
 func newMeter() *meter {
@@ -27,11 +27,12 @@ func newMeter() *meter {
 func (b *Budget) Spend(units int64) {
 	b.Poll()
 	m := b.meter
+	spent, allowed := m.spent.Add(units), m.allowed.Load()
 	if m.parent != nil {
-		m.parent.Spend(units)
+		m.parent.Spend(min(spent, allowed) - min(spent-units, allowed))
 	}
-	for spent := m.spent.Add(units); spent > m.allowed.Load(); {
-		m.overdrawn()
+	if spent > allowed {
+		m.overdrawn(spent)
 	}
 }
 
@@ -45,11 +46,10 @@ var errOverdrawn = errors.New("out of work")
 func (b *Budget) Try(units int64, f func(*Budget)) bool {
 	scope := b.Scope()
 	defer scope.Close()
-	scope.meter = &meter{parent: b, overdrawn: func() { Halt(errOverdrawn) }}
+	scope.meter = &meter{parent: b, overdrawn: func(int64) { Halt(errOverdrawn) }}
 	scope.meter.allowed.Store(units)
 	err := Guard(func() { f(scope) })
-	var full *MemoryError
-	if err != nil && !errors.As(err, &full) && scope.Spent() <= units {
+	if err != nil && !isMemory(err) && scope.Spent() <= units {
 		Halt(err)
 	}
 	b.Poll()

@@ -43,6 +43,7 @@ func (c *cache) slot(op uint32, operands uint64) *cacheEntry {
 }
 
 func (s *Store) recall(op uint32, operands uint64) (Node, bool) {
+	s.work += cacheWork
 	e := s.cache.slot(op, operands)
 	return e.result, e.op == op && e.operands == operands
 }

@@ -6,8 +6,7 @@ import "ringcheck/budget"
 // on the sets, and not on the order in which the store met them.
 func (s *Store) Freeze(roots ...Node) *Forest {
 	f := &Forest{Sizes: s.sizes, Start: []uint32{0, 0, 0}}
-	// A node takes at least three words, so v/2 is distinct for distinct nodes.
-	frozen := budget.Make[Node](s.b, len(s.arena)/2+1)
+	frozen := s.perNode()
 	defer budget.Free(s.b, frozen)
 	var visit func(v Node) Node
 	visit = func(v Node) Node {
@@ -34,7 +33,10 @@ func (s *Store) Freeze(roots ...Node) *Forest {
 }
 
 // Thaw copies a set into the store.
-func (s *Store) Thaw(set Set) Node {
+func (s *Store) Thaw(set Set) Node { return s.ThawWhere(set, func(int) bool { return true }) }
+
+// ThawWhere copies the members of a set whose first value passes keep.
+func (s *Store) ThawWhere(set Set, keep func(first int) bool) Node {
 	thawed := make([]Node, set.Len())
 	var visit func(v Node) Node
 	visit = func(v Node) Node {
@@ -44,7 +46,9 @@ func (s *Store) Thaw(set Set) Node {
 		if thawed[v] == Empty {
 			base := len(s.stack)
 			for _, e := range set.Out(v) {
-				s.push(e.Value(), visit(e.Child()))
+				if v != set.Root || keep(e.Value()) {
+					s.push(e.Value(), visit(e.Child()))
+				}
 			}
 			thawed[v] = s.pop(base)
 		}

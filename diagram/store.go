@@ -32,17 +32,20 @@ type Store struct {
 
 const (
 	headerWords = 2
+	firstNode   = 3 // after the terminals
 	fullBit     = 1 << 32
 	listBit     = 1 << 33
 	// Work units for making a node, and for each of its edges.
-	nodeWork, edgeWork = 60, 6
+	nodeWork, edgeWork = 40, 4
+	// And for sorting an edge, and for a visit to the cache.
+	sortWork, cacheWork = 6, 15
 )
 
 // NewStore returns a store for configurations whose i-th value is below sizes[i].
 // Its memory stays reserved until b is closed.
 func NewStore(b *budget.Budget, sizes []int) *Store {
 	s := &Store{b: b, sizes: sizes, full: make([]Node, len(sizes)+1)}
-	s.arena = budget.Make[Edge](b, 1<<9)[:3]
+	s.arena = budget.Make[Edge](b, 1<<9)[:firstNode]
 	s.unique = budget.Make[uint64](b, 1<<7)
 	s.cache.entries = budget.Make[cacheEntry](b, 1<<8)
 	// The terminals have no edges. Accept's tail, at word 2, matches everything.

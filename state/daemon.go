@@ -32,6 +32,11 @@ const (
 	Still               // none
 )
 
+// Allows reports whether a node of the ring may take the move in this role.
+func (role Role) Allows(ring *Ring, m Move) bool {
+	return role == Free || role == Starved && !ring.Counted[m.Action]
+}
+
 // Nobody stands for no position.
 const Nobody = -1
 
@@ -49,9 +54,7 @@ func (r *Ring) Steps() Steps {
 }
 
 // Allows reports whether position p may take the move.
-func (s Steps) Allows(p int, m Move) bool {
-	return s.Roles[p] == Free || s.Roles[p] == Starved && !s.Ring.Counted[m.Action]
-}
+func (s Steps) Allows(p int, m Move) bool { return s.Roles[p].Allows(s.Ring, m) }
 
 // With returns the steps in which position p keeps to role.
 func (s Steps) With(p int, role Role) Steps {

@@ -1,0 +1,172 @@
+package budget
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// A Lane is one way to do a job.
+type Lane struct {
+	// Pace is how much work the lane may have done when the race's clock, which counts
+	// work too, shows now. It never falls. The lane does not start while it is 0.
+	Pace func(now int64) int64
+	Run  func(*Budget)
+}
+
+// Race runs the lanes together and returns the first to finish, or the earliest of those
+// that finish in the same turn. They advance in turns of work and not of time, so the same
+// lane wins on every machine. A lane that runs out of memory drops out. If all do, each
+// that had to share the memory runs again alone.
+func (b *Budget) Race(lanes ...Lane) int {
+	if len(lanes) == 1 {
+		lanes[0].Run(b)
+		return 0
+	}
+	winner, dropped, err := b.race(lanes)
+	if err == nil {
+		return winner
+	}
+	for _, i := range dropped {
+		if !isMemory(err) {
+			break
+		}
+		scope := b.Scope()
+		if err = Guard(func() { lanes[i].Run(scope) }); err == nil {
+			return i
+		}
+		scope.Close()
+	}
+	Halt(err)
+	return -1
+}
+
+func isMemory(err error) bool {
+	var full *MemoryError
+	return errors.As(err, &full)
+}
+
+// A runner is a lane under way. The race's lock guards done and err.
+type runner struct {
+	lane          Lane
+	b             *Budget
+	started, done bool
+	err           error
+}
+
+type race struct {
+	mu      sync.Mutex
+	changed sync.Cond
+	over    bool
+	group   errgroup.Group
+}
+
+const firstTurn = 200_000
+
+// race returns the winner, or the error that ended the race with the lanes that ran out
+// of memory while another held some.
+func (b *Budget) race(lanes []Lane) (winner int, dropped []int, err error) {
+	ctx, cancel := context.WithCancel(b.ctx)
+	r := &race{}
+	r.changed.L = &r.mu
+	runners := make([]*runner, len(lanes))
+	for i, lane := range lanes {
+		runners[i] = r.enter(ctx, b, lane)
+	}
+	winner = -1
+	defer func() {
+		cancel()
+		r.update(func() { r.over = true })
+		_ = r.group.Wait() // the runners hold the errors
+		for i, loser := range runners {
+			if i != winner {
+				loser.b.Close()
+			}
+		}
+	}()
+
+	live := make([]int, len(runners))
+	for i := range live {
+		live[i] = i
+	}
+	for now := int64(firstTurn); ; now += max(firstTurn, now/16) {
+		var turn int64
+		for _, i := range live {
+			turn += lanes[i].Pace(now) - runners[i].b.meter.allowed.Load()
+		}
+		b.Spend(turn)
+		b.phases.follow(runners[live[0]].b.phases)
+		if b.workers > 1 {
+			for _, i := range live {
+				r.advance(runners[i], now)
+			}
+		}
+		for _, i := range slices.Clone(live) {
+			r.advance(runners[i], now)
+			switch done, err := r.await(runners[i]); {
+			case !done:
+			case err == nil:
+				b.phases.follow(runners[i].b.phases)
+				return i, nil, nil
+			case !isMemory(err) || len(live) == 1:
+				return -1, dropped, err
+			default:
+				live = slices.DeleteFunc(live, func(other int) bool { return other == i })
+				dropped = append(dropped, i)
+			}
+		}
+	}
+}
+
+func (r *race) update(change func()) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	change()
+	r.changed.Broadcast()
+}
+
+func (r *race) enter(ctx context.Context, parent *Budget, lane Lane) *runner {
+	b := parent.Scope()
+	b.ctx, b.meter, b.phases = ctx, &meter{}, parent.phases.branch()
+	b.meter.overdrawn = func(spent int64) {
+		r.update(func() {
+			r.changed.Broadcast()
+			for !r.over && spent > b.meter.allowed.Load() {
+				r.changed.Wait()
+			}
+		})
+		b.Poll()
+	}
+	return &runner{lane: lane, b: b}
+}
+
+// advance lets a runner go as far as its pace allows by now.
+func (r *race) advance(run *runner, now int64) {
+	allowed := run.lane.Pace(now)
+	r.update(func() { run.b.meter.allowed.Store(allowed) })
+	if run.started || allowed == 0 {
+		return
+	}
+	run.started = true
+	r.group.Go(func() error {
+		err := Guard(func() { run.lane.Run(run.b) })
+		if err != nil {
+			run.b.Close()
+		}
+		r.update(func() { run.done, run.err = true, err })
+		return nil
+	})
+}
+
+// await waits until a runner has ended or has used up its turn.
+func (r *race) await(run *runner) (done bool, err error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for run.started && !run.done && run.b.Spent() <= run.b.meter.allowed.Load() {
+		r.changed.Wait()
+	}
+	return run.done, run.err
+}

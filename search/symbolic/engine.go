@@ -1,0 +1,185 @@
+// Package symbolic is the diagram engine: it holds sets as decision diagrams, and turns
+// steps and laps into transducers. Its cost follows the structure of the sets and not their size.
+package symbolic
+
+import (
+	"slices"
+
+	"ringcheck/budget"
+	"ringcheck/diagram"
+	"ringcheck/search"
+	"ringcheck/state"
+)
+
+// A Set is a set of configurations in one Engine.
+type Set struct{ root diagram.Node }
+
+// swept is the root of a freed set. Using it fails at once.
+const swept = ^diagram.Node(0)
+
+// An Engine implements search.Engine and search.Saturator. It is of no more use after a halt.
+type Engine struct {
+	b     *budget.Budget
+	ring  *state.Ring
+	store *diagram.Store
+	sets  []*Set // in order of making
+	rules *rulebook
+	// With a shift, every set holds only the pinned member of each orbit.
+	shift  *search.Shift
+	shifts []*diagram.Relabelling // by distance, made on first use
+}
+
+// New returns an engine whose memory stays reserved until b is closed.
+func New(b *budget.Budget, ring *state.Ring) *Engine { return NewShifted(b, ring, nil) }
+
+// NewShifted returns an engine that works modulo a shift, unless that is nil. It may load
+// only sets that the shift maps to themselves, or that such an engine saved.
+func NewShifted(b *budget.Budget, ring *state.Ring, shift *search.Shift) *Engine {
+	e := &Engine{b: b, ring: ring, store: diagram.NewStore(b, ring.Sizes()), rules: newRulebook(b), shift: shift}
+	if shift != nil {
+		e.shifts = make([]*diagram.Relabelling, shift.Order)
+	}
+	return e
+}
+
+func (e *Engine) hold(root diagram.Node) *Set {
+	e.sets = append(e.sets, &Set{root})
+	return e.sets[len(e.sets)-1]
+}
+
+// Load implements search.Engine.
+func (e *Engine) Load(set diagram.Set) *Set {
+	return e.hold(e.store.ThawWhere(set, e.pinned))
+}
+
+// Save implements search.Engine.
+func (e *Engine) Save(sets ...*Set) *diagram.Forest {
+	roots := make([]diagram.Node, len(sets))
+	for i, set := range sets {
+		roots[i] = set.root
+	}
+	return e.store.Freeze(roots...)
+}
+
+// All implements search.Engine.
+func (e *Engine) All() *Set {
+	edges := slices.Clone(e.store.Out(e.store.Full(0)))
+	return e.hold(e.store.Make(slices.DeleteFunc(edges, func(edge diagram.Edge) bool { return !e.pinned(edge.Value()) })))
+}
+
+// Single implements search.Engine.
+func (e *Engine) Single(config state.Config) *Set {
+	root := diagram.Accept
+	for _, value := range slices.Backward(config) {
+		root = e.store.Make([]diagram.Edge{diagram.NewEdge(int(value), root)})
+	}
+	return e.hold(e.pin(root))
+}
+
+// Image implements search.Engine.
+func (e *Engine) Image(r *search.Relation, from, within *Set) *Set {
+	return e.image(e.rules.step(r), from, within)
+}
+
+// Lap is Image for a lap of the given width: positions width-1 down to 0 take their turns,
+// then the rest in ascending order. In an exact lap all must move. Otherwise those do
+// that are enabled at their turn. The ring must read only to the left.
+func (e *Engine) Lap(width int, exact bool) func(from, within *Set) *Set {
+	lap := []*diagram.Transducer{e.rules.lap(e.ring, width, exact)}
+	return func(from, within *Set) *Set { return e.image(lap, from, within) }
+}
+
+func (e *Engine) image(parts []*diagram.Transducer, from, within *Set) *Set {
+	image := diagram.Empty
+	for _, part := range parts {
+		image = e.store.Union(image, e.store.Image(part, from.root))
+	}
+	return e.hold(e.store.Intersect(e.pin(image), within.root))
+}
+
+// Saturate implements search.Saturator, with the single moves of all positions but the first.
+func (e *Engine) Saturate(r *search.Relation) (func(set, within *Set) *Set, *search.Relation) {
+	if r.Daemon == state.Synchronous || r.Mover != state.Nobody {
+		return nil, r
+	}
+	rest := *r
+	if r.Daemon == state.Central {
+		rest.Mover = 0
+	}
+	rewriter := e.rules.rewriter(r)
+	variants := r.Ring.Nodes[len(r.Ring.Nodes)-1].Table.Right
+	return func(set, within *Set) *Set {
+		return e.hold(e.store.Saturate(rewriter, variants, set.root, within.root))
+	}, &rest
+}
+
+// Where implements search.Engine.
+func (e *Engine) Where(set *Set, wants []search.Want) *Set {
+	return e.hold(e.store.Image(e.rules.filter(e.ring, wants), set.root))
+}
+
+// Union implements search.Engine.
+func (e *Engine) Union(a, b *Set) *Set { return e.hold(e.store.Union(a.root, b.root)) }
+
+// Intersect implements search.Engine.
+func (e *Engine) Intersect(a, b *Set) *Set { return e.hold(e.store.Intersect(a.root, b.root)) }
+
+// Minus implements search.Engine.
+func (e *Engine) Minus(a, b *Set) *Set { return e.hold(e.store.Minus(a.root, b.root)) }
+
+// Equal implements search.Engine.
+func (e *Engine) Equal(a, b *Set) bool { return a.live() == b.live() }
+
+// IsEmpty implements search.Engine.
+func (e *Engine) IsEmpty(set *Set) bool { return set.live() == diagram.Empty }
+
+func (set *Set) live() diagram.Node {
+	if set.root == swept {
+		panic("a set was used after its sweep")
+	}
+	return set.root
+}
+
+// Least implements search.Engine.
+func (e *Engine) Least(set *Set) state.Config {
+	var config state.Config
+	for v := set.root; v != diagram.Accept; v = e.store.Out(v)[0].Child() {
+		config = append(config, uint16(e.store.Out(v)[0].Value()))
+	}
+	return config
+}
+
+// Contains implements search.Engine.
+func (e *Engine) Contains(set *Set, config state.Config) bool {
+	v := set.root
+	for _, value := range config {
+		v = e.store.Child(v, int(value))
+	}
+	return v == diagram.Accept
+}
+
+// Mark implements search.Engine.
+func (e *Engine) Mark() int { return len(e.sets) }
+
+// Sweep implements search.Engine.
+func (e *Engine) Sweep(mark int, keep ...*Set) {
+	kept := e.sets[:mark]
+	for _, set := range e.sets[mark:] {
+		if slices.Contains(keep, set) {
+			kept = append(kept, set)
+		} else {
+			set.root = swept
+		}
+	}
+	e.sets = kept
+	if e.store.Crowded() {
+		roots := make([]*diagram.Node, len(e.sets))
+		for i, set := range e.sets {
+			roots[i] = &set.root
+		}
+		e.store.Collect(roots)
+	}
+}
+
+// Shelve implements search.Engine. A diagram has no smaller form.
+func (e *Engine) Shelve(*Set) {}

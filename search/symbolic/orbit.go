@@ -1,0 +1,41 @@
+package symbolic
+
+import "ringcheck/diagram"
+
+// pinned reports whether position 0 may have this local state in the engine's sets.
+func (e *Engine) pinned(value int) bool { return e.shift == nil || e.shift.Rank[value] == 0 }
+
+// shifted returns the edge of level 0 with its configurations shifted the given number of times.
+func (e *Engine) shifted(edge diagram.Edge, times int) diagram.Edge {
+	if times == 0 {
+		return edge
+	}
+	maps := e.shift.Power(times)
+	if e.shifts[times] == nil {
+		e.shifts[times] = e.store.NewRelabelling(maps)
+	}
+	return diagram.NewEdge(int(maps[0][edge.Value()]), e.store.Relabel(e.shifts[times], 1, edge.Child()))
+}
+
+// pin replaces each configuration by the pinned member of its orbit.
+func (e *Engine) pin(root diagram.Node) diagram.Node {
+	if e.shift == nil {
+		return root
+	}
+	var edges []diagram.Edge
+	for _, edge := range e.store.Out(root) {
+		edges = append(edges, e.shifted(edge, (e.shift.Order-e.shift.Rank[edge.Value()])%e.shift.Order))
+	}
+	return e.store.Merge(edges)
+}
+
+// Orbits returns all the configurations that the members of a set stand for.
+func (e *Engine) Orbits(set *Set) diagram.Set {
+	var edges []diagram.Edge
+	for times := range max(len(e.shifts), 1) {
+		for _, edge := range e.store.Out(set.root) {
+			edges = append(edges, e.shifted(edge, times))
+		}
+	}
+	return e.store.Freeze(e.store.Merge(edges)).Set(0)
+}

@@ -1,0 +1,179 @@
+package symbolic
+
+import (
+	"slices"
+
+	"ringcheck/budget"
+	"ringcheck/diagram"
+	"ringcheck/search"
+	"ringcheck/state"
+)
+
+// A conduct says what one node may do in a step, whatever the daemon.
+type conduct struct {
+	table *state.Table
+	ring  *state.Ring // for which actions are counted
+	role  state.Role
+	stay  search.Want // when the node may keep still
+	must  bool        // it never may
+}
+
+// inert reports whether the node always keeps still, and so reads nothing.
+func (c conduct) inert() bool { return c.role == state.Still && c.stay == search.Either && !c.must }
+
+func conductOf(steps state.Steps, p int) conduct {
+	return conduct{table: steps.Ring.Nodes[p].Table, ring: steps.Ring, role: steps.Roles[p]}
+}
+
+// An option is something that a node can do, given its own and its left neighbour's state.
+type option struct {
+	to    int32
+	moves bool
+	needs valueSet // the states of the right neighbour that allow it
+}
+
+// A valueSet is an index into rulebook.values. 0 holds every value.
+type valueSet int32
+
+// A rulebook derives transducers from move tables, lazily, and shares every part that two
+// of them have in common.
+type rulebook struct {
+	b         *budget.Budget
+	values    []diagram.Values
+	valueSets map[string]valueSet
+	options   map[optionsKey][][]option
+
+	carries   []carry
+	carryIDs  map[carry]int32
+	guesses   map[guessKey]*diagram.Guess
+	rows      map[rowsKey]*diagram.Rows
+	firsts    map[firstKey][][]diagram.FirstArc
+	stages    map[stageKey]*diagram.Stage
+	rewrites  map[rewritesKey][][][]diagram.Rewrite
+	rewriters map[rewriterKey]*diagram.Rewriter
+
+	lastRelation *search.Relation
+	lastStep     []*diagram.Transducer
+}
+
+func newRulebook(b *budget.Budget) *rulebook {
+	rb := &rulebook{
+		b: b, values: []diagram.Values{nil}, valueSets: map[string]valueSet{}, options: map[optionsKey][][]option{},
+		carryIDs: map[carry]int32{}, guesses: map[guessKey]*diagram.Guess{}, rows: map[rowsKey]*diagram.Rows{},
+		firsts: map[firstKey][][]diagram.FirstArc{}, stages: map[stageKey]*diagram.Stage{},
+		rewrites: map[rewritesKey][][][]diagram.Rewrite{}, rewriters: map[rewriterKey]*diagram.Rewriter{},
+	}
+	rb.carryID(carry{left: unread, phase: over}) // diagram.Copy
+	rb.guess(guessKey{})
+	return rb
+}
+
+// memo returns table[key], which it builds on first use.
+func memo[K comparable, V any](table map[K]V, key K, build func() V) V {
+	value, ok := table[key]
+	if !ok {
+		value = build()
+		table[key] = value
+	}
+	return value
+}
+
+// pay charges for building something of the given number of small parts, which is then kept.
+func (rb *rulebook) pay(parts int) {
+	rb.b.Reserve(int64(100 + 16*parts))
+	rb.b.Spend(int64(200 + 20*parts))
+}
+
+// valueSet returns the values whose class is marked with a 1.
+func (rb *rulebook) valueSet(classOf []uint16, marks []byte) valueSet {
+	if !slices.Contains(marks, 0) {
+		return 0
+	}
+	key := make([]byte, len(classOf))
+	for value, class := range classOf {
+		key[value] = marks[class]
+	}
+	rb.b.Spend(int64(50 + 2*len(key)))
+	return memo(rb.valueSets, string(key), func() valueSet {
+		rb.pay(len(key) / 8)
+		set := make(diagram.Values, len(key))
+		for value, mark := range key {
+			set[value] = mark == 1
+		}
+		rb.values = append(rb.values, set)
+		return valueSet(len(rb.values) - 1)
+	})
+}
+
+// A grouping gathers, for each outcome, the classes of a neighbour that lead to it.
+type grouping struct {
+	outcomes []option
+	marks    [][]byte
+}
+
+func (g *grouping) add(outcome option, class, classes int) {
+	i := slices.Index(g.outcomes, outcome)
+	if i < 0 {
+		i = len(g.outcomes)
+		g.outcomes, g.marks = append(g.outcomes, outcome), append(g.marks, make([]byte, classes))
+	}
+	g.marks[i][class] = 1
+}
+
+type optionsKey struct {
+	conduct
+	left, right int
+}
+
+// anyRight is the right class of a node that has yet to see its right neighbour.
+const anyRight = -1
+
+// optionsOf lists a node's options by its own state.
+func (rb *rulebook) optionsOf(c conduct, left, right int) [][]option {
+	return memo(rb.options, optionsKey{c, left, right}, func() [][]option {
+		t := c.table
+		if t.RightClasses == 1 {
+			right = 0
+		}
+		lists := make([][]option, t.Size)
+		flat := make([]option, 0, 2*t.Size)
+		for self := range lists {
+			first := len(flat)
+			if right != anyRight {
+				flat = c.appendOptions(flat, left, self, right)
+			} else {
+				var g grouping
+				for class := range t.RightClasses {
+					flat = c.appendOptions(flat, left, self, class)
+					for _, o := range flat[first:] {
+						g.add(o, class, t.RightClasses)
+					}
+					flat = flat[:first]
+				}
+				rb.b.Spend(int64(20 * t.RightClasses))
+				for i, o := range g.outcomes {
+					o.needs = rb.valueSet(t.Right, g.marks[i])
+					flat = append(flat, o)
+				}
+			}
+			lists[self] = flat[first:]
+		}
+		rb.pay(len(lists) + len(flat))
+		return lists
+	})
+}
+
+func (c conduct) appendOptions(options []option, left, self, right int) []option {
+	moves := c.table.At(left, self, right)
+	if !c.must && (c.stay == search.Either || (c.stay == search.Enabled) == (len(moves) > 0)) {
+		options = append(options, option{to: int32(self)})
+	}
+	last := -1
+	for _, m := range moves {
+		if int(m.To) != last && c.role.Allows(c.ring, m) {
+			last = int(m.To)
+			options = append(options, option{to: int32(m.To), moves: true})
+		}
+	}
+	return options
+}
