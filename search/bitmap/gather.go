@@ -1,0 +1,131 @@
+package bitmap
+
+import "ringcheck/state"
+
+// A walk is a search for the high parts of the steps that lead to one block of an image.
+// Only the two high positions next to low ones can have masks.
+type walk struct {
+	*image
+	stale bool         // some source has changed
+	old   state.Config // the high digits before the step
+	moved []bool       // by high position
+	masks [2]*mask     // of position 0, and of position cut-1 if that is another
+}
+
+// source adds the block at index as a term.
+func (w *worker) source(index int, masks [2]*mask, rt route) {
+	k := &w.walk
+	w.work += termWork
+	k.stale = k.stale || k.changed[index]
+	if b := k.from[index]; b != nil {
+		w.terms.add(term{b, masks, rt})
+	}
+}
+
+// gatherCentral finds the terms where one position moves: a low one, or a high one.
+func (w *worker) gatherCentral(index int) {
+	r := w.walk.relation
+	if r.Mover == state.Nobody || r.Mover >= w.cut {
+		w.source(index, [2]*mask{w.all, w.all}, r.route(w.digits))
+	}
+	for p, n := range r.nodes[:w.cut] {
+		if n == nil {
+			continue
+		}
+		var shifts []shift
+		if at := n.cellAt(p, w.digits); r.Backward {
+			shifts = n.cells[at].shifts
+		} else {
+			shifts = n.arrivals[at]
+		}
+		for _, s := range shifts {
+			w.source(index+s.delta*int(w.high.Stride(p)), [2]*mask{s.mask, w.all}, 0)
+		}
+	}
+	w.work += termWork * w.cut / 2
+}
+
+// gatherSubsets finds the terms where any number of positions move.
+func (w *worker) gatherSubsets() {
+	k := &w.walk
+	if k.old == nil {
+		k.old, k.moved = make(state.Config, w.cut, w.cut+32), make([]bool, w.cut, w.cut+64)
+	}
+	k.masks[1] = w.all
+	copy(k.old, w.digits)
+	w.guess(0, 0, false)
+}
+
+// guess tries each old state of position p, and then lets position p-1, which reads it,
+// choose. Backward, the old states are those of the block in hand. index is the part of
+// the source's index that the positions before p-1 make up.
+func (w *worker) guess(p, index int, anyMoved bool) {
+	k := &w.walk
+	if k.Backward || p == w.cut {
+		w.choose(p-1, index, anyMoved)
+		return
+	}
+	n, row := k.nodes[p], int(w.digits[p])
+	if n.left != 0 {
+		row += int(n.table.Left[k.old[p-1]]) * n.table.Size
+	}
+	for _, k.old[p] = range n.origins[row] {
+		w.choose(p-1, index, anyMoved)
+	}
+}
+
+// choose lets position p stay or move.
+func (w *worker) choose(p, index int, anyMoved bool) {
+	k := &w.walk
+	if p < 0 {
+		w.guess(1, index, anyMoved)
+		return
+	}
+	w.work += termWork
+	n, old, stride := k.nodes[p], int(k.old[p]), int(w.high.Stride(p))
+	c := &n.cells[n.cellAt(p, k.old)]
+	try := func(delta int, m *mask, moves bool) {
+		source := old + delta
+		if !k.Backward {
+			if source != int(w.digits[p]) {
+				return
+			}
+			source = old
+		}
+		k.moved[p], k.masks[min(p, 1)] = moves, m
+		if p+1 < w.cut {
+			w.guess(p+2, index+source*stride, anyMoved || moves)
+		} else {
+			w.arrive(index+source*stride, anyMoved || moves)
+		}
+	}
+	if stay := k.stay(w.all, p, c); stay != nil {
+		try(0, stay, false)
+	}
+	if k.Daemon != state.LocallyCentral || p == 0 || !k.moved[p-1] {
+		for _, s := range c.shifts {
+			try(s.delta, s.mask, true)
+		}
+	}
+}
+
+// arrive adds the term for the choices that every high position has now made.
+func (w *worker) arrive(index int, anyMoved bool) {
+	k := &w.walk
+	rt := k.route(k.old)
+	if !anyMoved {
+		rt |= mustMove
+	}
+	if k.Daemon == state.LocallyCentral {
+		if k.moved[w.cut-1] {
+			rt |= firstBlocked
+		}
+		if k.moved[0] {
+			rt |= lastBlocked
+		}
+	}
+	w.source(index, k.masks, rt)
+	if w.work > spendEvery {
+		w.spend()
+	}
+}

@@ -1,0 +1,193 @@
+package bitmap
+
+import (
+	"cmp"
+	"slices"
+
+	"ringcheck/budget"
+	"ringcheck/search"
+	"ringcheck/state"
+)
+
+// A step has a high part, which leads from one block to another, and a low part, which
+// moves bits within a block. For each block of an image a worker gathers the high parts
+// that lead to it as terms, unites the terms that need the same low part, and runs that
+// part's program on them.
+
+// A route names a low part. The zero route leaves the low positions alone. Otherwise:
+//
+//	bits 0..3    the flags below
+//	bits 16..31  the class of position cut-1, as the first low position reads it
+//	bits 32..47  the class of position 0, as the last low position reads it
+type route uint64
+
+const (
+	viaProgram   route = 1 << iota
+	mustMove           // no high position moved
+	firstBlocked       // the first low position may not move, since its neighbour did
+	lastBlocked        // the same for the last
+)
+
+func (r route) leftClass() int  { return int(uint16(r >> 16)) }
+func (r route) rightClass() int { return int(uint16(r >> 32)) }
+
+// A relation is a search.Relation with its nodes compiled.
+type relation struct {
+	*search.Relation
+	nodes []*node // under the central daemon, nil for a position that never moves
+}
+
+// lastImage lets a peel skip the blocks whose sources are as they were a step ago.
+type lastImage struct {
+	relation       *relation
+	result         *Set
+	changed, spare []bool // by block: whether result differs from the set it is the image of
+}
+
+func (e *Engine) relation(steps *search.Relation) *relation {
+	r := &relation{steps, make([]*node, len(e.sizes))}
+	central := r.Daemon == state.Central
+	for p := range r.nodes {
+		if central && (r.Roles[p] == state.Still || r.Mover != state.Nobody && r.Mover != p) {
+			continue
+		}
+		r.nodes[p] = e.node(r.Steps, p, central || !e.holdsBack(r, p) && !e.holdsBack(r, p+1))
+		if p < e.cut && !r.Backward {
+			e.invert(r.nodes[p])
+		}
+	}
+	return r
+}
+
+// stay returns where position p may keep still while others move.
+func (r *relation) stay(all *mask, p int, c *cell) *mask {
+	switch {
+	case r.Mover == p:
+		return nil
+	case r.Daemon == state.Synchronous:
+		return c.disabled
+	}
+	return all
+}
+
+// route returns the route of steps that start in the block with these digits.
+func (r *relation) route(digits state.Config) route {
+	rt := viaProgram
+	if first := r.nodes[len(digits)]; first != nil {
+		rt |= route(first.table.Left[digits[len(digits)-1]]) << 16
+	}
+	if last := r.nodes[len(r.nodes)-1]; last != nil && last.right != 0 {
+		rt |= route(last.table.Right[digits[0]]) << 32
+	}
+	return rt
+}
+
+// An image is one call of Image.
+type image struct {
+	*relation
+	from []*block
+	// changed is not nil if from and within are both the last image under this relation.
+	// A block of the result is then that of within, unless one of its sources changed.
+	changed []bool
+}
+
+// Image is the members of within that are one step from a member of from.
+func (e *Engine) Image(steps *search.Relation, from, within *Set) *Set {
+	last := &e.last
+	if last.relation == nil {
+		last.changed, last.spare = budget.Make[bool](e.b, e.blocks), budget.Make[bool](e.b, e.blocks)
+	}
+	if last.relation == nil || last.relation.Relation != steps {
+		last.relation, last.result = e.relation(steps), nil
+	}
+	im := &image{relation: last.relation, from: from.blocks}
+	if from == last.result && within == from {
+		im.changed = last.changed
+	}
+	changed := last.spare
+	last.result = e.build(func(w *worker, index int) *block {
+		b := within.blocks[index]
+		if b != nil {
+			b = w.pull(im, index, b)
+		}
+		changed[index] = b != im.from[index]
+		return b
+	})
+	last.changed, last.spare = changed, last.changed
+	return last.result
+}
+
+// pull returns one block of an image.
+func (w *worker) pull(im *image, index int, within *block) *block {
+	w.terms.reset()
+	w.walk.image, w.walk.stale = im, im.changed == nil
+	if im.Daemon == state.Central {
+		w.gatherCentral(index)
+	} else {
+		w.gatherSubsets()
+	}
+	terms := w.terms.list
+	switch {
+	case !w.walk.stale:
+		return within
+	case len(terms) == 0:
+		return nil
+	}
+	return w.once(w.recall(newRecipe(within, 0, terms), 0), func() *plane {
+		// Forward, masks apply before the program. Backward they apply after it, so they
+		// too must agree within a group.
+		order := func(a, b term) int {
+			if a.route != b.route || !im.Backward || a.route == 0 {
+				return cmp.Compare(a.route, b.route)
+			}
+			return cmp.Or(cmp.Compare(a.masks[0].serial, b.masks[0].serial), cmp.Compare(a.masks[1].serial, b.masks[1].serial))
+		}
+		slices.SortStableFunc(terms, order)
+		sum := w.take()
+		for len(terms) > 0 {
+			n := 1
+			for n < len(terms) && order(terms[0], terms[n]) == 0 {
+				n++
+			}
+			w.addGroup(im.relation, sum, terms[:n])
+			terms = terms[n:]
+		}
+		result := w.take()
+		w.apply(and, result, sum, w.read(within, 0), 0)
+		w.give(sum)
+		return result
+	})
+}
+
+// addGroup adds to sum the image of terms that share a route.
+func (w *worker) addGroup(r *relation, sum *plane, group []term) {
+	unite := func(dst *plane) *plane {
+		for _, t := range group {
+			w.meet(dst, w.read(t.block, 0), t.masks)
+		}
+		return dst
+	}
+	rt, after := group[0].route, [2]*mask{w.all, w.all}
+	if rt == 0 {
+		unite(sum)
+		return
+	}
+	if r.Backward {
+		after = group[0].masks
+		for i, t := range group {
+			group[i] = w.whole(t.block, rt)
+		}
+	}
+	compute := func() *plane {
+		moved := w.take()
+		w.run(r, rt, moved, unite(w.take()))
+		return moved
+	}
+	if n := w.recall(newRecipe(nil, 0, group), 8*w.words+blockOverhead); n == nil {
+		moved := compute()
+		w.meet(sum, moved, after)
+		w.give(moved)
+	} else if b := w.once(n, compute); b != nil {
+		w.meet(sum, w.read(b, 0), after)
+	}
+}

@@ -1,0 +1,185 @@
+package bitmap
+
+import (
+	"slices"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"ringcheck/budget"
+)
+
+// Rings are regular, so most blocks of a result come from the same operands as some other
+// block. Within one operation the memo computes each distinct recipe exactly once,
+// whichever worker meets it first, and so the work does not depend on the workers.
+
+// A term is one operand of a recipe: a block, cut down by two masks.
+type term struct {
+	block *block
+	masks [2]*mask
+	route route
+}
+
+func (t *term) hash() uint64 {
+	return mix(t.block.hash+t.masks[0].serial+t.masks[1].serial<<32, uint64(t.route))
+}
+
+// A recipe holds all that a block of the result depends on.
+type recipe struct {
+	hash  uint64
+	block *block
+	tag   uint64 // its meaning is up to the operation
+	terms []term
+}
+
+func newRecipe(b *block, tag uint64, terms []term) recipe {
+	hash := tag
+	if b != nil {
+		hash += b.hash
+	}
+	for i := range terms {
+		hash += terms[i].hash()
+	}
+	return recipe{mix(hash, 0), b, tag, terms}
+}
+
+// A note is an entry of the memo.
+type note struct {
+	recipe
+	next   *note
+	mu     sync.Mutex // held by the worker that computes result
+	done   atomic.Bool
+	result *block
+}
+
+// The memo is a chained hash table that only grows, at the heads of its chains.
+type memo struct {
+	buckets []atomic.Pointer[note]
+	// quota is the bytes that each worker may spend on notes, and on blocks that only notes hold.
+	quota int
+}
+
+// notes is a worker's space for notes, which every operation reuses.
+type notes struct {
+	notes arena[note]
+	terms arena[term]
+	bytes int // counted against the quota
+}
+
+// An arena hands out slices that stay in place until it is reset.
+type arena[T any] struct {
+	pages      [][]T
+	page, used int
+}
+
+func (a *arena[T]) take(b *budget.Budget, n int) []T {
+	for ; ; a.page, a.used = a.page+1, 0 {
+		if a.page == len(a.pages) {
+			a.pages = append(a.pages, budget.Make[T](b, max(n, 16<<min(a.page, 8))))
+		}
+		if page := a.pages[a.page]; a.used+n <= len(page) {
+			a.used += n
+			return page[a.used-n : a.used]
+		}
+	}
+}
+
+func (a *arena[T]) reset() { a.page, a.used = 0, 0 }
+
+// forget empties the memo.
+func (e *Engine) forget() {
+	e.memo.quota = int(min(e.tuning.quota, e.room()/4)) / len(e.workers)
+	clear(e.memo.buckets)
+	for _, w := range e.workers {
+		if w != nil {
+			w.notes.notes.reset()
+			w.notes.terms.reset()
+			w.notes.bytes = 0
+		}
+	}
+}
+
+// recall returns the note for r, and makes one if need be, counting extra bytes for its
+// result. It returns nil if memory is too short for that.
+func (w *worker) recall(r recipe, extra int) *note {
+	w.work += recallWork
+	bucket := &w.memo.buckets[r.hash&uint64(len(w.memo.buckets)-1)]
+	var fresh *note
+	for {
+		head := bucket.Load()
+		for n := head; n != nil; n = n.next {
+			if n.hash == r.hash && n.block == r.block && n.tag == r.tag && slices.Equal(n.terms, r.terms) {
+				return n
+			}
+		}
+		if fresh == nil {
+			bytes := w.notes.bytes + extra + int(unsafe.Sizeof(note{})) + len(r.terms)*int(unsafe.Sizeof(term{}))
+			if bytes > w.memo.quota {
+				return nil
+			}
+			w.notes.bytes = bytes
+			fresh = &w.notes.notes.take(w.b, 1)[0]
+			*fresh = note{recipe: r}
+			fresh.terms = w.notes.terms.take(w.b, len(r.terms))
+			copy(fresh.terms, r.terms)
+		}
+		if fresh.next = head; bucket.CompareAndSwap(head, fresh) {
+			return fresh
+		}
+	}
+}
+
+// once returns the result of n, which may be nil, and computes it if nobody has.
+func (w *worker) once(n *note, compute func() *plane) *block {
+	if n == nil {
+		return w.intern(compute())
+	}
+	if !n.done.Load() {
+		n.mu.Lock()
+		defer n.mu.Unlock()
+		if !n.done.Load() {
+			n.result = w.intern(compute())
+			n.done.Store(true)
+		}
+	}
+	return n.result
+}
+
+// A termSet lists terms in order of arrival, without repeats.
+type termSet struct {
+	list  []term
+	slots []termSlot // open addressing
+	stamp uint64
+}
+
+type termSlot struct {
+	stamp uint64 // the slot is in use if this is the set's
+	index int
+}
+
+func (s *termSet) reset() {
+	s.list = s.list[:0]
+	s.stamp++
+}
+
+func (s *termSet) add(t term) {
+	if 2*len(s.list) >= len(s.slots) {
+		old := s.list
+		s.slots = make([]termSlot, max(4*len(s.slots), 64))
+		s.reset()
+		for _, t := range old {
+			s.add(t)
+		}
+	}
+	for i := t.hash(); ; i++ {
+		slot := &s.slots[i&uint64(len(s.slots)-1)]
+		if slot.stamp != s.stamp {
+			*slot = termSlot{s.stamp, len(s.list)}
+			s.list = append(s.list, t)
+			return
+		}
+		if s.list[slot.index] == t {
+			return
+		}
+	}
+}

@@ -1,0 +1,128 @@
+package bitmap
+
+import (
+	"math/bits"
+
+	"ringcheck/state"
+)
+
+// Work, in about nanoseconds.
+const (
+	kernelWork = 10  // calling a kernel; each eight words then cost one
+	visitWork  = 3   // passing a block in a directory
+	termWork   = 8   // gathering a term
+	recallWork = 25  // a look-up in the memo
+	internWork = 200 // finding or storing a block; each two words then cost one
+	entryWork  = 30  // compiling an entry of a table
+	spendEvery = 1 << 17
+)
+
+// A worker is the scratch space of one goroutine of the pool.
+type worker struct {
+	*Engine
+	work     int          // not yet charged to the budget
+	digits   state.Config // the high digits of the block in hand
+	idle     []*plane     // zeroed
+	unpacked [2]*plane    // the last sparse blocks that were read
+	buffers  [][]uint64   // taken from the store, for new dense blocks
+	terms    termSet
+	notes    notes
+	program  program
+	walk     walk
+	_        [64]byte // keeps workers off each other's cache lines
+}
+
+// parallel calls f for each of n pieces, and charges the work that it did.
+func (e *Engine) parallel(n int, f func(w *worker, piece int)) {
+	e.b.Each(n, func(id, piece int) {
+		if e.workers[id] == nil {
+			// A spare cache line after the digits, which change with every block.
+			e.workers[id] = &worker{Engine: e, digits: make(state.Config, e.cut, e.cut+32)}
+		}
+		f(e.workers[id], piece)
+		e.workers[id].spend()
+	})
+}
+
+// ranges splits [0, n) into at most the given number of pieces, and calls f for each.
+func (e *Engine) ranges(n, pieces int, f func(w *worker, from, to int)) {
+	pieces = max(min(pieces, n), 1)
+	e.parallel(pieces, func(w *worker, piece int) {
+		// Neighbouring pieces need the same results, so workers that took them together
+		// would wait for each other. A prime above any number of pieces scatters them.
+		piece = piece * 7919 % pieces
+		f(w, n*piece/pieces, n*(piece+1)/pieces)
+	})
+}
+
+func (w *worker) spend() {
+	work := w.work
+	w.work = 0
+	w.b.Spend(int64(work))
+}
+
+// take returns an empty plane, and give takes it back.
+func (w *worker) take() *plane {
+	if len(w.idle) == 0 {
+		return w.newPlane(w.b)
+	}
+	p := w.idle[len(w.idle)-1]
+	w.idle = w.idle[:len(w.idle)-1]
+	return p
+}
+
+func (w *worker) give(p *plane) {
+	w.erase(p)
+	w.idle = append(w.idle, p)
+}
+
+// read returns the bits of b. They last until the next read with the same slot.
+func (w *worker) read(b *block, slot int) *plane {
+	if b.sparse == nil {
+		return &b.plane
+	}
+	if w.unpacked[slot] == nil {
+		w.unpacked[slot] = w.take()
+	}
+	p := w.unpacked[slot]
+	w.erase(p)
+	b.sparse.WriteDenseTo(p.words)
+	p.live = b.live
+	return p
+}
+
+// apply ORs the kernel's value into dst, which is neither operand. A shift moves bits up
+// by delta, and must not take any past the end of the block.
+func (w *worker) apply(k kernel, dst, src, mask *plane, delta int) {
+	if delta == 0 && k != andNot {
+		k = and
+	}
+	chunks := src.live
+	switch k {
+	case and:
+		chunks &= mask.live
+	case maskShift:
+		chunks = w.reach(chunks&mask.live, delta)
+	case shiftMask:
+		chunks = w.reach(chunks, delta) & mask.live
+	}
+	if chunks != 0 {
+		w.work += kernelWork + bits.OnesCount64(chunks)*w.chunkWords/8
+		dst.live |= k.run(dst, src, mask, chunks, w.chunkWords, -delta>>6, uint(-delta&63))
+	}
+}
+
+// meet ORs into dst the bits of src that lie in both masks.
+func (w *worker) meet(dst, src *plane, masks [2]*mask) {
+	if masks[0] == w.all {
+		masks[0], masks[1] = masks[1], masks[0]
+	}
+	if masks[1] == w.all {
+		w.apply(and, dst, src, masks[0].plane, 0)
+		return
+	}
+	part := w.take()
+	w.apply(and, part, src, masks[0].plane, 0)
+	w.apply(and, dst, part, masks[1].plane, 0)
+	w.give(part)
+}
