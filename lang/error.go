@@ -1,0 +1,89 @@
+package lang
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// An Error is a mistake in a protocol's text.
+type Error struct {
+	Path         string
+	Line, Column int    // from 1, in characters; 0 where the whole file is at fault
+	Text         string // the line
+	Message      string // what is wrong
+	Advice       string // what to do
+}
+
+// Errorf returns a diagnostic that points at pos.
+func (p *Protocol) Errorf(pos Pos, advice, format string, args ...any) *Error {
+	start := strings.LastIndexByte(p.Source[:pos], '\n') + 1
+	text, _, _ := strings.Cut(p.Source[start:], "\n")
+	return &Error{
+		Path:    p.Path,
+		Line:    p.line(pos),
+		Column:  utf8.RuneCountInString(p.Source[start:pos]) + 1,
+		Text:    text,
+		Message: fmt.Sprintf(format, args...),
+		Advice:  advice,
+	}
+}
+
+func (p *Protocol) line(pos Pos) int { return strings.Count(p.Source[:pos], "\n") + 1 }
+
+// fail abandons the pass. Parse recovers the diagnostic.
+func (p *Protocol) fail(pos Pos, advice, format string, args ...any) {
+	panic(p.Errorf(pos, advice, format, args...))
+}
+
+// Error gives the place and the message, the line with a mark under it, and the advice.
+func (e *Error) Error() string {
+	if e.Line == 0 {
+		return fmt.Sprintf("%s: %s\n  %s", e.Path, printable(e.Message), e.Advice)
+	}
+	const reach = 100 // characters shown on each side of the mark
+	line := []rune(printable(e.Text))
+	before, after := line[:e.Column-1], line[e.Column-1:]
+	if len(before) > reach {
+		before = append([]rune("..."), before[len(before)-reach:]...)
+	}
+	if len(after) > reach {
+		after = append(after[:reach], []rune("...")...)
+	}
+	return fmt.Sprintf("%s:%d:%d: %s\n    %s%s\n    %*s^\n  %s",
+		e.Path, e.Line, e.Column, printable(e.Message), string(before), string(after), len(before), "", e.Advice)
+}
+
+// printable keeps a file's control characters away from the terminal, one space for each.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsPrint(r) {
+			return r
+		}
+		return ' '
+	}, text)
+}
+
+// Suggest returns a question that offers the candidate nearest to name, or otherwise if none is near.
+func Suggest(name string, candidates []string, otherwise string) string {
+	const longest = 100 // comparing two names takes the product of their lengths
+	if len(name) > longest {
+		return otherwise
+	}
+	best, least := "", max(2, len(name)/3)+1
+	for _, candidate := range candidates {
+		if len(candidate) > longest {
+			continue
+		}
+		if d := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate)); d < least {
+			best, least = candidate, d
+		}
+	}
+	if best == "" {
+		return otherwise
+	}
+	return fmt.Sprintf("did you mean %q? If not, %s", best, otherwise)
+}

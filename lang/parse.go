@@ -1,0 +1,267 @@
+package lang
+
+import (
+	"slices"
+	"strings"
+)
+
+// A declaration is a *Param, *Require, *Var, *Def, *Block or *Predicate, or the *Expr of `ring`.
+type declaration any
+
+// The parser descends recursively, with one token in hand.
+type parser struct {
+	*Protocol
+	token    token
+	consumed Pos // the end of the token before it
+	nesting  int
+	seen     map[string]Pos // the declarations that may stand only once
+}
+
+// parse fills in all of the protocol that needs no names resolved.
+func parse(protocol *Protocol) []declaration {
+	p := &parser{Protocol: protocol, seen: map[string]Pos{}}
+	p.Daemon, p.Fairness = Daemons()[0], Fairnesses()[0]
+	p.next()
+	var declarations []declaration
+	for p.token.kind != endToken {
+		if d := p.declaration(); d != nil {
+			declarations = append(declarations, d)
+		}
+	}
+	return declarations
+}
+
+func (p *parser) next() token {
+	t := p.token
+	p.consumed = t.end()
+	p.token = p.scan(p.consumed)
+	return t
+}
+
+func (p *parser) accept(text string) bool {
+	if p.token.text != text {
+		return false
+	}
+	p.next()
+	return true
+}
+
+func (p *parser) expect(text, advice string) {
+	if !p.accept(text) {
+		p.unexpected(`"`+text+`"`, advice)
+	}
+}
+
+func (p *parser) unexpected(wanted, advice string) {
+	meant := map[string]string{"and": "&&", "or": "||", "mod": "%", "div": "/"}
+	if mark, known := meant[p.token.text]; known {
+		advice = "write " + mark + " instead"
+	}
+	p.fail(p.token.pos, advice, "expected %s, found %s", wanted, p.token)
+}
+
+func (p *parser) name(of string) Name {
+	if p.token.kind == wordToken {
+		p.fail(p.token.pos, "choose another name, or look for a missing } before it",
+			"%s is a reserved word, and cannot be the name of %s", p.token, of)
+	}
+	if p.token.kind != nameToken {
+		p.unexpected("the name of "+of, "a name is a letter or _, then letters, digits and _")
+	}
+	t := p.next()
+	return Name{t.text, t.pos}
+}
+
+// list parses one or more items with commas between them.
+func list[T any](p *parser, item func() T) []T {
+	items := []T{item()}
+	for p.accept(",") {
+		items = append(items, item())
+	}
+	return items
+}
+
+// quotedExpr parses an expression, and also returns its text on one line.
+func (p *parser) quotedExpr() (*Expr, string) {
+	start := p.token.pos
+	e := p.expr()
+	var words []string
+	for line := range strings.Lines(p.Source[start:p.consumed]) {
+		code, _, _ := strings.Cut(line, "#")
+		words = append(words, strings.Fields(code)...)
+	}
+	return e, strings.Join(words, " ")
+}
+
+func (p *parser) declaration() declaration {
+	keywords := []string{"param", "require", "ring", "daemon", "fairness", "var", "def", "node", "legitimate", "silent", "progress"}
+	if !slices.Contains(keywords, p.token.text) {
+		p.unexpected("a declaration", Suggest(p.token.text, keywords, "start with one of "+strings.Join(keywords, ", ")))
+	}
+	switch keyword := p.next(); keyword.text {
+	case "param":
+		return p.param()
+	case "require":
+		return p.require(keyword.pos)
+	case "var":
+		return p.variable()
+	case "def":
+		return p.def()
+	case "node":
+		return p.block()
+	case "legitimate":
+		return p.predicate(keyword.pos)
+	default:
+		return p.setting(keyword)
+	}
+}
+
+// setting parses the declarations that stand at most once.
+func (p *parser) setting(keyword token) declaration {
+	if first, repeated := p.seen[keyword.text]; repeated {
+		p.fail(keyword.pos, "keep only one", "%s is already declared on line %d", keyword, p.line(first))
+	}
+	p.seen[keyword.text] = keyword.pos
+	switch keyword.text {
+	case "ring":
+		p.Ring = p.expr()
+		return p.Ring
+	case "daemon":
+		p.Daemon = p.oneOf("daemon", Daemons())
+	case "fairness":
+		p.Fairness = p.oneOf("fairness", Fairnesses())
+	case "silent":
+		p.Silent = true
+	case "progress":
+		p.Progress = true
+		if p.token.kind == nameToken {
+			p.ProgressActions = list(p, func() Name { return p.name("an action") })
+		}
+	}
+	if p.Silent && p.Progress {
+		p.fail(keyword.pos, "keep only one: silent forbids the moves that progress requires", "silent and progress contradict each other")
+	}
+	return nil
+}
+
+// oneOf parses a name that may have hyphens.
+func (p *parser) oneOf(what string, names []string) string {
+	advice := "choose one of " + strings.Join(names, ", ")
+	if p.token.kind != nameToken {
+		p.unexpected("the name of a "+what, advice)
+	}
+	start := p.next().pos
+	for p.accept("-") {
+		p.next()
+	}
+	name := p.Source[start:p.consumed]
+	if !slices.Contains(names, name) {
+		p.fail(start, Suggest(name, names, advice), "unknown %s %q", what, name)
+	}
+	return name
+}
+
+func (p *parser) param() *Param {
+	name := p.name("a parameter")
+	param := &Param{Name: name.Name, Pos: name.Pos}
+	if p.accept("=") {
+		param.Default, param.DefaultText = p.quotedExpr()
+	}
+	p.Params = append(p.Params, param)
+	return param
+}
+
+func (p *parser) require(pos Pos) *Require {
+	r := &Require{Pos: pos}
+	r.Condition, r.Text = p.quotedExpr()
+	if p.token.kind == stringToken {
+		r.Message = printable(strings.Trim(p.next().text, `"`))
+	}
+	p.Requires = append(p.Requires, r)
+	return r
+}
+
+func (p *parser) variable() *Var {
+	name := p.name("a variable")
+	p.expect(":", "write a variable as in: var x: 0..3")
+	v := &Var{Name: name.Name, Pos: name.Pos, Domain: p.domain(p.expr)}
+	if p.accept("where") {
+		v.Where = p.expr()
+	}
+	p.Vars = append(p.Vars, v)
+	return v
+}
+
+func (p *parser) def() *Def {
+	const advice = "write a def as in: def next(v) = v + 1"
+	name := p.name("a def")
+	d := &Def{Name: name.Name, Pos: name.Pos}
+	if p.accept("(") && !p.accept(")") {
+		d.Params = list(p, func() Name { return p.name("a parameter") })
+		p.expect(")", advice)
+	}
+	p.expect("=", advice)
+	d.Body = p.expr()
+	return d
+}
+
+func (p *parser) block() *Block {
+	b := &Block{}
+	if !p.accept("all") {
+		b.First = p.expr()
+		b.Last = b.First
+		if p.accept("..") {
+			b.Last = p.expr()
+		}
+	}
+	p.expect("{", "write node 0 { ... }, node 1..N { ... } or node all { ... }")
+	for !p.accept("}") {
+		if p.token.kind != nameToken && p.token.kind != wordToken {
+			p.unexpected(`an action or "}"`, "start each action with its name, and close the block with }")
+		}
+		b.Actions = append(b.Actions, p.action())
+	}
+	p.Blocks = append(p.Blocks, b)
+	return b
+}
+
+func (p *parser) action() *Action {
+	const advice = "write an action as in: name: guard -> x := 0, y := 1"
+	name := p.name("an action")
+	a := &Action{Name: name.Name, Pos: name.Pos}
+	if p.accept("(") {
+		a.Choices = list(p, func() *Binder {
+			choice := p.binder()
+			if choice.Domain == nil {
+				p.unexpected(`"in"`, "give the choice its values, as in: v in 0..2")
+			}
+			return choice
+		})
+		p.expect(")", "put commas between the choices, and ) after them")
+	}
+	p.expect(":", advice)
+	a.Guard = p.expr()
+	p.expect("->", advice)
+	a.Assigns = list(p, func() *Assign {
+		if p.token.text == "left" || p.token.text == "right" {
+			p.fail(p.token.pos, "give the neighbour an action of its own", "a node can assign only its own variables")
+		}
+		target := p.name("a variable")
+		p.expect(":=", advice)
+		return &Assign{Name: target.Name, Pos: target.Pos, Value: p.expr()}
+	})
+	return a
+}
+
+func (p *parser) predicate(pos Pos) *Predicate {
+	l := &Predicate{Name: "default", Pos: pos}
+	if p.scan(p.token.end()).text == ":" {
+		name := p.name("a predicate")
+		l.Name, l.Pos = name.Name, name.Pos
+		p.next()
+	}
+	l.Always = p.accept("always")
+	l.Body = p.expr()
+	p.Predicates = append(p.Predicates, l)
+	return l
+}

@@ -1,0 +1,264 @@
+package lang
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+)
+
+// A meaning is what a name stands for.
+type meaning struct {
+	op    Op // ParamRef, BoundRef, VarRef, Call, or Const for a symbol
+	pos   Pos
+	index int
+	def   *Def
+}
+
+func (m meaning) String() string {
+	return map[Op]string{ParamRef: "parameter", BoundRef: "bound name", VarRef: "variable", Call: "def", Const: "symbol"}[m.op]
+}
+
+// The resolver binds each name to its declaration, and keeps each expression to what its place may use.
+type resolver struct {
+	*Protocol
+	scope        map[string]meaning
+	frame        []string // the bound names in scope, by slot
+	params, vars int      // declared so far
+	actions      map[string]int
+	predicates   map[string]Pos
+	declarations []declaration
+}
+
+func resolve(p *Protocol, declarations []declaration) {
+	r := &resolver{
+		Protocol: p, declarations: declarations,
+		scope: map[string]meaning{}, actions: map[string]int{}, predicates: map[string]Pos{},
+	}
+	for _, d := range declarations {
+		r.declaration(d)
+	}
+	for _, action := range p.ProgressActions {
+		if _, known := r.actions[action.Name]; !known {
+			p.fail(action.Pos, Suggest(action.Name, p.Actions, "name an action of a node block"), "no node has an action %q", action.Name)
+		}
+	}
+	end := Pos(len(p.Source) - 1)
+	switch {
+	case p.Ring == nil:
+		p.fail(end, "give the number of nodes, as in: ring N", "the protocol has no ring declaration")
+	case len(p.Vars) == 0:
+		p.fail(end, "declare one, as in: var x: 0..1", "the protocol has no variable")
+	case len(p.Predicates) == 0:
+		p.fail(end, "say which configurations are correct, as in: legitimate count(i: enabled(i)) == 1", "the protocol has no legitimate declaration")
+	}
+}
+
+func (r *resolver) declaration(d declaration) {
+	switch d := d.(type) {
+	case *Param:
+		if d.Default != nil {
+			r.within(d.Default, 0, "a default")
+		}
+		r.declare(d.Name, meaning{op: ParamRef, pos: d.Pos, index: r.params})
+		r.params++
+	case *Require:
+		r.within(d.Condition, UsesRing, "require")
+	case *Expr:
+		r.within(d, 0, "the size of the ring")
+	case *Var:
+		r.variable(d)
+	case *Def:
+		r.declare(d.Name, meaning{op: Call, pos: d.Pos})
+		for _, param := range d.Params {
+			r.bind(param.Name, param.Pos)
+		}
+		r.expr(d.Body)
+		r.unbind(0)
+		r.scope[d.Name] = meaning{op: Call, pos: d.Pos, def: d}
+	case *Block:
+		r.block(d)
+	case *Predicate:
+		if first, repeated := r.predicates[d.Name]; repeated {
+			r.fail(d.Pos, "give each its own name, as in: legitimate other: ...",
+				"a legitimate called %q is already declared on line %d", d.Name, r.line(first))
+		}
+		r.predicates[d.Name] = d.Pos
+		r.within(d.Body, UsesIndexed|UsesEnabled|UsesRing, "legitimate")
+	}
+}
+
+func (r *resolver) declare(name string, m meaning) {
+	if old, taken := r.scope[name]; taken {
+		r.fail(m.pos, "choose another name", "the %s %q would hide the %s of that name on line %d", m, name, old, r.line(old.pos))
+	}
+	r.scope[name] = m
+}
+
+func (r *resolver) bind(name string, pos Pos) {
+	r.declare(name, meaning{op: BoundRef, pos: pos, index: len(r.frame)})
+	r.frame = append(r.frame, name)
+}
+
+// unbind drops all but the first keep slots of the frame.
+func (r *resolver) unbind(keep int) {
+	for _, name := range r.frame[keep:] {
+		delete(r.scope, name)
+	}
+	r.frame = r.frame[:keep]
+}
+
+func (r *resolver) variable(v *Var) {
+	r.declare(v.Name, meaning{op: VarRef, pos: v.Pos, index: r.vars})
+	r.vars++
+	if r.listsSymbols(v.Domain) {
+		for _, item := range v.Domain.Items {
+			if r.scope[item.Name].op != Const {
+				r.declare(item.Name, meaning{op: Const, pos: item.Pos, index: len(r.Symbols)})
+				r.Symbols = append(r.Symbols, item.Name)
+			}
+		}
+	}
+	for _, e := range v.Domain.Exprs() {
+		r.within(e, UsesID|UsesRing, "a domain")
+	}
+	if v.Where != nil {
+		r.within(v.Where, UsesID|UsesSelf|UsesRing, "where")
+	}
+}
+
+// listsSymbols reports whether d is a list of plain names, some of them new.
+func (r *resolver) listsSymbols(d *Domain) (fresh bool) {
+	for _, item := range d.Items {
+		if item.Op != unresolved || item.Args != nil || item.At != nil || item.Side != 0 {
+			return false
+		}
+		if _, known := r.scope[item.Name]; !known {
+			fresh = true
+		}
+	}
+	return fresh
+}
+
+func (r *resolver) block(b *Block) {
+	if b.First != nil {
+		r.within(b.First, UsesRing, "a node range")
+	}
+	if b.Last != b.First {
+		r.within(b.Last, UsesRing, "a node range")
+	}
+	for _, a := range b.Actions {
+		index, known := r.actions[a.Name]
+		if !known {
+			index = len(r.Actions)
+			r.actions[a.Name] = index
+			r.Actions = append(r.Actions, a.Name)
+		}
+		a.Index = index
+		r.action(a)
+	}
+}
+
+func (r *resolver) action(a *Action) {
+	part := func(e *Expr) {
+		r.within(e, ^UsesEnabled, "an action")
+		a.Uses |= e.Uses
+	}
+	for _, choice := range a.Choices {
+		for _, e := range choice.Domain.Exprs() {
+			part(e)
+		}
+		r.bind(choice.Name, choice.Pos)
+	}
+	part(a.Guard)
+	assigned := map[int]bool{}
+	for _, assign := range a.Assigns {
+		assign.Var = r.target(assign)
+		if assigned[assign.Var] {
+			r.fail(assign.Pos, "keep one: an action's assignments happen all at once", "%q is assigned twice in the action %q", assign.Name, a.Name)
+		}
+		assigned[assign.Var] = true
+		part(assign.Value)
+	}
+	r.unbind(0)
+}
+
+func (r *resolver) target(assign *Assign) int {
+	m, known := r.scope[assign.Name]
+	if m.op == VarRef {
+		return m.index
+	}
+	var variables []string
+	for _, v := range r.Vars[:r.vars] {
+		variables = append(variables, v.Name)
+	}
+	if known {
+		r.fail(assign.Pos, Suggest(assign.Name, variables, "assign to a variable"), "cannot assign to the %s %q", m, assign.Name)
+	}
+	r.unknown("variable", assign.Name, assign.Pos, variables)
+	return 0
+}
+
+func (r *resolver) unknown(what, name string, pos Pos, candidates []string) {
+	advice := Suggest(name, candidates, "declare it before its use")
+	for _, d := range r.declarations {
+		var declared Name
+		switch d := d.(type) {
+		case *Param:
+			declared = Name{d.Name, d.Pos}
+		case *Var:
+			declared = Name{d.Name, d.Pos}
+		case *Def:
+			declared = Name{d.Name, d.Pos}
+		}
+		if declared.Name == name {
+			advice = fmt.Sprintf("move its declaration on line %d above this use", r.line(declared.Pos))
+			break
+		}
+	}
+	r.fail(pos, advice, "unknown %s %q", what, name)
+}
+
+func (r *resolver) expr(e *Expr) {
+	if e.Op == unresolved {
+		r.reference(e)
+	}
+	if e.Binder == nil {
+		for _, operand := range e.operands() {
+			r.expr(operand)
+		}
+	} else {
+		for _, operand := range e.operands()[1:] {
+			r.expr(operand)
+		}
+		r.bind(e.Binder.Name, e.Binder.Pos)
+		r.expr(e.Args[0])
+		r.unbind(len(r.frame) - 1)
+	}
+	e.Uses = e.ownUses()
+	for _, operand := range e.operands() {
+		e.Uses |= operand.Uses
+	}
+	r.measure(e)
+}
+
+func (r *resolver) reference(e *Expr) {
+	m, known := r.scope[e.Name]
+	if !known {
+		words := []string{"true", "false", "forall", "exists", "count", "enabled"}
+		r.unknown("name", e.Name, e.Pos, append(slices.Sorted(maps.Keys(r.scope)), words...))
+	}
+	e.Op, e.Index, e.Def = m.op, m.index, m.def
+	switch {
+	case m.op == Call && m.def == nil:
+		r.fail(e.Pos, "write it out, or use a quantifier", "the def %q uses itself", e.Name)
+	case m.op == Call && len(e.Args) != len(m.def.Params):
+		r.fail(e.Pos, fmt.Sprintf("see its declaration on line %d", r.line(m.pos)),
+			"wrong number of arguments: %q takes %d, and is given %d", e.Name, len(m.def.Params), len(e.Args))
+	case m.op != Call && e.Args != nil:
+		r.fail(e.Pos, "only a def does; write x[i] for a variable of node i", "the %s %q takes no arguments", m, e.Name)
+	case m.op != Call && m.op != VarRef && (e.At != nil || e.Side != 0):
+		r.fail(e.Pos, "write it alone: only variables and defs belong to a node", "the %s %q is the same at every node", m, e.Name)
+	case m.op == Const:
+		e.Type, e.Value = Symbol, int64(m.index)
+	}
+}

@@ -1,0 +1,102 @@
+package lang
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+type tokenKind uint8
+
+const (
+	endToken tokenKind = iota
+	nameToken
+	wordToken // a reserved word
+	numberToken
+	stringToken // its text includes the quotes
+	markToken   // an operator or punctuation
+)
+
+type token struct {
+	kind tokenKind
+	pos  Pos
+	text string
+}
+
+func (t token) end() Pos { return t.pos + Pos(len(t.text)) }
+
+func (t token) String() string {
+	switch t.kind {
+	case endToken:
+		return "the end of the file"
+	case stringToken:
+		return "a message in quotes"
+	}
+	return strconv.Quote(t.text)
+}
+
+func isReserved(word string) bool {
+	switch word {
+	case "param", "require", "ring", "daemon", "fairness", "var", "where", "bool", "def", "node", "all",
+		"legitimate", "always", "silent", "progress", "in", "id", "left", "right", "enabled",
+		"forall", "exists", "count", "sum", "min", "max", "abs", "true", "false":
+		return true
+	}
+	return false
+}
+
+func endsName(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+
+// scan returns the first token at or after pos. The source ends with a line break, so
+// every search for the end of a token succeeds.
+func (p *Protocol) scan(pos Pos) token {
+	rest := strings.TrimLeftFunc(p.Source[pos:], unicode.IsSpace)
+	for strings.HasPrefix(rest, "#") {
+		rest = strings.TrimLeftFunc(rest[strings.IndexByte(rest, '\n'):], unicode.IsSpace)
+	}
+	if rest == "" {
+		return token{endToken, pos, ""}
+	}
+	pos = Pos(len(p.Source) - len(rest))
+	first, _ := utf8.DecodeRuneInString(rest)
+	switch {
+	case !endsName(first):
+		text := rest[:strings.IndexFunc(rest, endsName)]
+		switch {
+		case unicode.IsDigit(first):
+			return token{numberToken, pos, text}
+		case isReserved(text):
+			return token{wordToken, pos, text}
+		}
+		return token{nameToken, pos, text}
+	case first == '"':
+		last := 1 + strings.IndexAny(rest[1:], "\"\n")
+		if rest[last] != '"' {
+			p.fail(pos, `end it with " on the same line`, "the message is not closed")
+		}
+		return token{stringToken, pos, rest[:last+1]}
+	}
+	switch rest[:2] {
+	case "..", ":=", "->", "=>", "==", "!=", "<=", ">=", "&&", "||":
+		return token{markToken, pos, rest[:2]}
+	case "//", "/*":
+		p.fail(pos, "start a comment with #", "unexpected %q", rest[:2])
+	}
+	if !strings.ContainsRune("(){}[],:.?=<>+-*/%!", first) {
+		p.fail(pos, characterAdvice(first), "unexpected character %q", first)
+	}
+	return token{markToken, pos, rest[:1]}
+}
+
+// characterAdvice knows the marks that come from papers and from other languages.
+func characterAdvice(r rune) string {
+	meant := map[rune]string{
+		'&': "&&", '∧': "&&", '|': "||", '∨': "||", '¬': "!", '~': "!", '≠': "!=", '≤': "<=", '≥': ">=",
+		'→': "->", '⇒': "=>", '←': ":=", '≔': ":=", '−': "-", '–': "-", '×': "*", '∈': "in", '“': `"`, '\'': `"`,
+	}
+	if mark, known := meant[r]; known {
+		return "write " + mark + " instead"
+	}
+	return "remove it"
+}

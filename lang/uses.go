@@ -1,0 +1,84 @@
+package lang
+
+// ownUses is what e uses apart from its operands.
+func (e *Expr) ownUses() Uses {
+	var uses Uses
+	switch {
+	case e.Op == ID:
+		return UsesID
+	case e.Op == Enabled:
+		return UsesEnabled
+	case e.Binder != nil && e.Binder.Domain == nil:
+		return UsesRing
+	case e.Op == VarRef:
+		uses = UsesSelf
+	case e.Op == Call:
+		uses = e.Def.Body.Uses
+	}
+	switch {
+	case e.Side != 0:
+		return uses&^UsesSelf | UsesNeighbour
+	case e.At != nil:
+		if uses&(UsesSelf|UsesNeighbour) != 0 {
+			uses |= UsesIndexed
+		}
+		return uses&^(UsesID|UsesSelf|UsesNeighbour) | UsesRing
+	}
+	return uses
+}
+
+// within resolves e, which stands in a place that allows only some uses.
+func (r *resolver) within(e *Expr, allowed Uses, place string) {
+	r.expr(e)
+	if e.Uses&^allowed == 0 {
+		return
+	}
+	e = culprit(e, ^allowed)
+	what, name := describeUse(e.ownUses()&^allowed), e.Name
+	if e.Op == Call {
+		what += `, as "` + name + `" does`
+	}
+	advice := "use only numbers and parameters here"
+	switch {
+	case allowed&UsesNeighbour != 0:
+		advice = "enabled(i) is only for legitimate; write the guard out, or name it with a def"
+	case allowed&UsesEnabled != 0 && e.Op == ID:
+		advice = "no node is acting here: range over the nodes, as in forall(i: ...)"
+	case allowed&UsesEnabled != 0:
+		if len(e.Args) > 0 {
+			name += "(...)"
+		}
+		advice = "no node is acting here: name one, as in forall(i: ... " + name + "[i] ...)"
+	case allowed&UsesSelf != 0:
+		advice = "use only id, parameters and this node's variables here"
+	case allowed&UsesID != 0:
+		advice = "use only id and parameters here; a where condition may read variables"
+	}
+	r.fail(e.Pos, advice, "%s cannot use %s", place, what)
+}
+
+// culprit finds the part of e that makes one of the forbidden uses.
+func culprit(e *Expr, forbidden Uses) *Expr {
+	for _, operand := range e.operands() {
+		if operand.Uses&forbidden != 0 {
+			return culprit(operand, forbidden)
+		}
+	}
+	return e
+}
+
+func describeUse(uses Uses) string {
+	switch {
+	case uses&UsesEnabled != 0:
+		return "enabled(i)"
+	case uses&UsesSelf != 0:
+		return "a variable of the acting node"
+	case uses&UsesNeighbour != 0:
+		return "a neighbour of the acting node"
+	case uses&UsesIndexed != 0:
+		return "a variable of a numbered node"
+	case uses&UsesID != 0:
+		return "id"
+	}
+	return "the number of nodes"
+}
