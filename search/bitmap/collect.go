@@ -18,10 +18,14 @@ func (e *Engine) Sweep(mark int, keep ...*Set) {
 	for _, s := range e.sets[mark:] {
 		if s.kept {
 			rest = append(rest, s)
-		} else {
-			e.directories = append(e.directories, s.blocks)
-			s.blocks = nil
+			continue
 		}
+		if s == e.last.from {
+			e.last.orphan = s.directory
+		} else {
+			e.directories = append(e.directories, s.directory)
+		}
+		s.directory = directory{}
 	}
 	e.sets = rest
 	for _, s := range keep {
@@ -58,8 +62,12 @@ func (e *Engine) collect() {
 	s := &e.store
 	s.epoch += 2
 	e.full.seen.Store(s.epoch + 1)
-	e.ranges(e.blocks, e.pieces, func(_ *worker, from, to int) {
+	e.parallel(e.pieces, func(_ *worker, piece int) {
+		from, to := e.extent(piece)
 		for _, set := range e.sets {
+			if !set.holds(piece) {
+				continue
+			}
 			seen := s.epoch + 1
 			if set.shelved {
 				seen = s.epoch

@@ -8,7 +8,7 @@ import (
 
 // Load unfolds a diagram.
 func (e *Engine) Load(set diagram.Set) *Set {
-	return e.build(func(w *worker, _ int) *block {
+	return e.build(e.blocks, everywhere, func(w *worker, _ int) *block {
 		v := set.Root
 		for p := 0; p < e.cut && v != diagram.Empty; p++ {
 			w.work += visitWork
@@ -90,9 +90,7 @@ func (f *folder) make(p int, child func(value int) diagram.Node) diagram.Node {
 	}
 	v := f.out.Make(f.edges[base:])
 	f.edges = f.edges[:base]
-	if f.work += visitWork * f.sizes[p]; f.work > spendEvery {
-		f.spend()
-	}
+	f.charge(visitWork * f.sizes[p])
 	return v
 }
 

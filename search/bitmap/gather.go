@@ -16,9 +16,25 @@ type walk struct {
 func (w *worker) source(index int, masks [2]*mask, rt route) {
 	k := &w.walk
 	w.work += termWork
-	k.stale = k.stale || k.changed[index]
-	if b := k.from[index]; b != nil {
+	if k.scouting {
+		w.wanted.add(index, w.pieceShift)
+		return
+	}
+	b := k.from[index]
+	k.stale = k.stale || k.before[index] != b
+	if b != nil {
 		w.terms.add(term{b, masks, rt})
+	}
+}
+
+// gather finds the terms of the block at index, whose digits are in the worker.
+func (w *worker) gather(im *image, index int) {
+	w.terms.reset()
+	w.walk.image, w.walk.stale = im, im.before == nil
+	if im.Daemon == state.Central {
+		w.gatherCentral(index)
+	} else {
+		w.gatherSubsets()
 	}
 }
 
@@ -125,7 +141,5 @@ func (w *worker) arrive(index int, anyMoved bool) {
 		}
 	}
 	w.source(index, k.masks, rt)
-	if w.work > spendEvery {
-		w.spend()
-	}
+	w.charge(recallWork)
 }

@@ -39,9 +39,10 @@ type relation struct {
 
 // lastImage lets a peel skip the blocks whose sources are as they were a step ago.
 type lastImage struct {
-	relation       *relation
-	result         *Set
-	changed, spare []bool // by block: whether result differs from the set it is the image of
+	relation     *relation
+	from, result *Set
+	blocks       []*block  // of from
+	orphan       directory // that of from, once it is swept: it is not yet free for reuse
 }
 
 func (e *Engine) relation(steps *search.Relation) *relation {
@@ -86,46 +87,43 @@ func (r *relation) route(digits state.Config) route {
 type image struct {
 	*relation
 	from []*block
-	// changed is not nil if from and within are both the last image under this relation.
-	// A block of the result is then that of within, unless one of its sources changed.
-	changed []bool
+	// If from and within are both the last image under this relation, before is what that
+	// was the image of. A block whose sources are the same in both stays as it is.
+	before []*block
+	// scouting turns a gather into a search for the blocks that need one.
+	scouting bool
 }
 
 // Image is the members of within that are one step from a member of from.
 func (e *Engine) Image(steps *search.Relation, from, within *Set) *Set {
-	last := &e.last
-	if last.relation == nil {
-		last.changed, last.spare = budget.Make[bool](e.b, e.blocks), budget.Make[bool](e.b, e.blocks)
-	}
-	if last.relation == nil || last.relation.Relation != steps {
-		last.relation, last.result = e.relation(steps), nil
-	}
+	last := e.last
 	im := &image{relation: last.relation, from: from.blocks}
-	if from == last.result && within == from {
-		im.changed = last.changed
+	if last.relation == nil || last.relation.Relation != steps {
+		im.relation = e.relation(steps)
+	} else if from == last.result && within == from {
+		im.before = last.blocks
 	}
-	changed := last.spare
-	last.result = e.build(func(w *worker, index int) *block {
-		b := within.blocks[index]
-		if b != nil {
-			b = w.pull(im, index, b)
-		}
-		changed[index] = b != im.from[index]
-		return b
-	})
-	last.changed, last.spare = changed, last.changed
-	return last.result
+	var result *Set
+	if 4*from.count < within.count {
+		result = e.scoutAndPull(im, from, within)
+	} else {
+		result = e.build(within.count, within.holds, func(w *worker, index int) *block {
+			return w.pull(im, index, within.blocks[index])
+		})
+	}
+	if last.orphan.blocks != nil {
+		e.directories = append(e.directories, last.orphan)
+	}
+	e.last = lastImage{relation: im.relation, from: from, result: result, blocks: from.blocks}
+	return result
 }
 
 // pull returns one block of an image.
 func (w *worker) pull(im *image, index int, within *block) *block {
-	w.terms.reset()
-	w.walk.image, w.walk.stale = im, im.changed == nil
-	if im.Daemon == state.Central {
-		w.gatherCentral(index)
-	} else {
-		w.gatherSubsets()
+	if within == nil {
+		return nil
 	}
+	w.gather(im, index)
 	terms := w.terms.list
 	switch {
 	case !w.walk.stale:

@@ -61,9 +61,10 @@ type memo struct {
 
 // notes is a worker's space for notes, which every operation reuses.
 type notes struct {
-	notes arena[note]
-	terms arena[term]
-	bytes int // counted against the quota
+	notes   arena[note]
+	terms   arena[term]
+	buckets []*atomic.Pointer[note] // those that it was the first to use
+	bytes   int                     // counted against the quota
 }
 
 // An arena hands out slices that stay in place until it is reset.
@@ -89,9 +90,22 @@ func (a *arena[T]) reset() { a.page, a.used = 0, 0 }
 // forget empties the memo.
 func (e *Engine) forget() {
 	e.memo.quota = int(min(e.tuning.quota, e.room()/4)) / len(e.workers)
-	clear(e.memo.buckets)
+	used := 0
 	for _, w := range e.workers {
 		if w != nil {
+			used += len(w.notes.buckets)
+		}
+	}
+	many := used > len(e.memo.buckets)/32
+	if many {
+		clear(e.memo.buckets)
+	}
+	for _, w := range e.workers {
+		if w != nil {
+			for i := 0; !many && i < len(w.notes.buckets); i++ {
+				w.notes.buckets[i].Store(nil)
+			}
+			w.notes.buckets = w.notes.buckets[:0]
 			w.notes.notes.reset()
 			w.notes.terms.reset()
 			w.notes.bytes = 0
@@ -124,6 +138,9 @@ func (w *worker) recall(r recipe, extra int) *note {
 			copy(fresh.terms, r.terms)
 		}
 		if fresh.next = head; bucket.CompareAndSwap(head, fresh) {
+			if head == nil {
+				w.notes.buckets = append(w.notes.buckets, bucket)
+			}
 			return fresh
 		}
 	}

@@ -138,9 +138,7 @@ func (e *Engine) compile(steps state.Steps, p int, mayJump bool) *node {
 				}
 			}
 			c.fill(&n.cells[index], fixed, mayJump)
-			if w.work > spendEvery {
-				w.spend()
-			}
+			w.charge(entryWork * (c.win.count + 2))
 		}
 	})
 	return n
@@ -153,7 +151,6 @@ func (c *compiler) local(i, at int) int { return at / c.period[i] % c.sizes[c.po
 func (c *compiler) fill(out *cell, entry [3]int, mayJump bool) {
 	const enabled, disabled = 0, 1
 	size := c.table.Size
-	c.work += entryWork * (c.win.count + 2)
 	c.palette.reset(c.win, 2*size)
 	c.entries = c.entries[:0]
 	for at := range c.win.count {

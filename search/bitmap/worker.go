@@ -8,13 +8,14 @@ import (
 
 // Work, in about nanoseconds.
 const (
-	kernelWork = 10  // calling a kernel; each eight words then cost one
-	visitWork  = 3   // passing a block in a directory
-	termWork   = 8   // gathering a term
-	recallWork = 25  // a look-up in the memo
-	internWork = 200 // finding or storing a block; each two words then cost one
-	entryWork  = 30  // compiling an entry of a table
-	spendEvery = 1 << 17
+	kernelWork    = 10  // calling a kernel; each eight words then cost one
+	visitWork     = 3   // passing a block in a directory
+	termWork      = 8   // gathering a term
+	recallWork    = 25  // a look-up in the memo
+	internWork    = 200 // finding or storing a block; each two words then cost one
+	entryWork     = 30  // compiling an entry of a table
+	operationWork = 300
+	spendEvery    = 1 << 17
 )
 
 // A worker is the scratch space of one goroutine of the pool.
@@ -46,13 +47,20 @@ func (e *Engine) parallel(n int, f func(w *worker, piece int)) {
 
 // ranges splits [0, n) into at most the given number of pieces, and calls f for each.
 func (e *Engine) ranges(n, pieces int, f func(w *worker, from, to int)) {
-	pieces = max(min(pieces, n), 1)
+	pieces = min(max(pieces, 1), n)
 	e.parallel(pieces, func(w *worker, piece int) {
 		// Neighbouring pieces need the same results, so workers that took them together
 		// would wait for each other. A prime above any number of pieces scatters them.
 		piece = piece * 7919 % pieces
 		f(w, n*piece/pieces, n*(piece+1)/pieces)
 	})
+}
+
+// charge adds work, and passes it to the budget now and then. No lock may be held.
+func (w *worker) charge(work int) {
+	if w.work += work; w.work > spendEvery {
+		w.spend()
+	}
 }
 
 func (w *worker) spend() {

@@ -1,0 +1,48 @@
+package bitmap
+
+import (
+	"sync/atomic"
+
+	"ringcheck/budget"
+	"ringcheck/search"
+)
+
+// Pulling costs a gather for each block of within, however small from is. So for a small
+// from, such as the frontier of a search, a first pass gathers in the opposite direction
+// from each of its blocks, and marks the blocks that are worth pulling into.
+
+// marks is a set of blocks, and of the pieces that they lie in. It is empty between images.
+type marks struct{ blocks, pieces []atomic.Bool }
+
+func (m *marks) add(index, pieceShift int) {
+	if !m.blocks[index].Load() {
+		m.blocks[index].Store(true)
+		m.pieces[index>>pieceShift].Store(true)
+	}
+}
+
+func (e *Engine) scoutAndPull(im *image, from, within *Set) *Set {
+	wanted := &e.wanted
+	if wanted.blocks == nil {
+		*wanted = marks{budget.Make[atomic.Bool](e.b, e.blocks), budget.Make[atomic.Bool](e.b, e.pieces)}
+	}
+	scout := &image{relation: e.relation(&search.Relation{Steps: im.Steps, Backward: !im.Backward}), scouting: true}
+	e.visit(from.count/4, from.holds, func(w *worker, piece int) {
+		for index, end := e.extent(piece); index < end; index++ {
+			if from.blocks[index] != nil {
+				e.high.Unpack(uint64(index), w.digits)
+				w.gather(scout, index)
+				w.charge(recallWork)
+			}
+		}
+	})
+	defer clear(wanted.pieces)
+	marked := func(piece int) bool { return wanted.pieces[piece].Load() }
+	return e.build(4*from.count, marked, func(w *worker, index int) *block {
+		if !wanted.blocks[index].Load() {
+			return nil
+		}
+		wanted.blocks[index].Store(false)
+		return w.pull(im, index, within.blocks[index])
+	})
+}

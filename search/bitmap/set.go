@@ -1,0 +1,101 @@
+package bitmap
+
+import (
+	"math/bits"
+
+	"ringcheck/budget"
+)
+
+// A Set is an immutable set of configurations.
+type Set struct {
+	directory
+	count   int // blocks that are not empty
+	shelved bool
+	kept    bool // only during Sweep
+}
+
+// A directory lists a set's blocks. It is split into pieces of 1<<pieceShift blocks, which
+// are what workers take, and what operations skip when they are empty.
+type directory struct {
+	blocks []*block
+	counts []int32 // by piece: blocks that are not empty
+}
+
+// holds reports whether a piece has any member.
+func (d *directory) holds(piece int) bool { return d.counts[piece] > 0 }
+
+func everywhere(int) bool { return true }
+
+// extent returns the range of blocks in a piece.
+func (e *Engine) extent(piece int) (from, to int) {
+	return piece << e.pieceShift, min((piece+1)<<e.pieceShift, e.blocks)
+}
+
+// split sizes the pieces: as many as are worth a worker's while, up to a number that keeps
+// a large machine busy.
+func (e *Engine) split() {
+	const mostPieces = 2048
+	least := max(e.tuning.pieceWork/(internWork+e.words), (e.blocks-1)/mostPieces+1)
+	e.pieceShift = bits.Len(uint(least - 1))
+	e.pieces = (e.blocks-1)>>e.pieceShift + 1
+}
+
+// newSet returns a set that may still hold the blocks of one that was swept.
+func (e *Engine) newSet() *Set {
+	s := &Set{}
+	if last := len(e.directories) - 1; last >= 0 {
+		s.directory, e.directories = e.directories[last], e.directories[:last]
+	} else {
+		s.directory = directory{budget.Make[*block](e.b, e.blocks), budget.Make[int32](e.b, e.pieces)}
+	}
+	e.sets = append(e.sets, s)
+	return s
+}
+
+// build returns the set whose blocks f gives, within the pieces that pass the test.
+// f finds the block's digits in the worker. load is about how many blocks will need work.
+func (e *Engine) build(load int, test func(piece int) bool, f func(w *worker, index int) *block) *Set {
+	e.tidy()
+	e.forget()
+	s := e.newSet()
+	e.visit(load, func(piece int) bool { return s.holds(piece) || test(piece) }, func(w *worker, piece int) {
+		from, to := e.extent(piece)
+		if !test(piece) {
+			clear(s.blocks[from:to])
+			s.counts[piece] = 0
+			return
+		}
+		e.high.Unpack(uint64(from), w.digits)
+		var count int32
+		for index := from; index < to; index++ {
+			if s.blocks[index] = f(w, index); s.blocks[index] != nil {
+				count++
+			}
+			e.advance(w.digits)
+			w.charge(visitWork)
+		}
+		s.counts[piece] = count
+	})
+	for _, count := range s.counts {
+		s.count += int(count)
+	}
+	return s
+}
+
+// visit calls f for the pieces that pass the test, on one worker if the load is light.
+func (e *Engine) visit(load int, test func(piece int) bool, f func(w *worker, piece int)) {
+	pieces := e.chosen[:0]
+	for piece := range e.pieces {
+		if test(piece) {
+			pieces = append(pieces, piece)
+		}
+	}
+	e.chosen = pieces
+	work := load*(internWork+e.words) + visitWork*len(pieces)<<e.pieceShift
+	e.ranges(len(pieces), work/e.tuning.pieceWork, func(w *worker, from, to int) {
+		for _, piece := range pieces[from:to] {
+			f(w, piece)
+		}
+	})
+	e.b.Spend(int64(operationWork + 3*e.pieces))
+}
