@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"ringcheck/budget"
 	"ringcheck/search"
 	"ringcheck/state"
 )
