@@ -8,6 +8,7 @@ require (
 	github.com/cespare/xxhash/v2 v2.3.0
 	github.com/dustin/go-humanize v1.1.0
 	github.com/klauspost/compress v1.20.5
+	github.com/rivo/uniseg v0.4.7
 	golang.org/x/sync v0.25.0
 	golang.org/x/sys v0.50.0
 )

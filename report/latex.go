@@ -1,0 +1,95 @@
+package report
+
+// A sweep as floating tables for \input. They need no package, and fit the page of `article`.
+
+import (
+	"slices"
+	"strings"
+)
+
+const (
+	latexRoom, latexGap = 78, 1 // in characters of \footnotesize
+	latexRows           = 40
+	latexWords          = 40 // a longer column of words is set as a paragraph
+)
+
+// latexEscaper also parts the pairs that TeX would join into one glyph, and hides a star
+// or bracket from the \\ before it.
+func latexEscaper() *strings.Replacer {
+	return strings.NewReplacer(
+		`\`, `\textbackslash{}`, `{`, `\{`, `}`, `\}`, `$`, `\$`, `&`, `\&`, `#`, `\#`, `%`, `\%`, `_`, `\_`,
+		`^`, `\textasciicircum{}`, `~`, `\textasciitilde{}`, `<=`, `$\leq$`, `<`, `\textless{}`, `>`, `\textgreater{}`,
+		`|`, `\textbar{}`, `"`, `\texttt{\char34}`, "`", `\textasciigrave{}`, `--`, `-{}-{}`, `[`, `{[}`, `*`, `{*}`,
+	)
+}
+
+func sweepLaTeX(out output, panels []*panel) {
+	escape := latexEscaper().Replace
+	if len(panels) == 0 {
+		out.print(noCells, "\n")
+	}
+	for _, p := range panels {
+		var pages []table
+		for _, t := range p.tables(latexRoom, latexGap) {
+			for rows := range slices.Chunk(t.rows[1:], latexRows) {
+				pages = append(pages, table{append(t.rows[:1:1], rows...), t.words})
+			}
+		}
+		title := escape(p.title())
+		for i, t := range pages {
+			caption := title + " (continued)."
+			if i == 0 {
+				caption = title + "."
+			}
+			out.print(`\begin{table}[htbp]`, "\n", `\centering\footnotesize\setlength{\tabcolsep}{3pt}`, "\n")
+			out.print(`\caption{`, caption, "}\n", `\smallskip`, "\n")
+			tabular(out, t, escape)
+			if i == 0 {
+				footerLaTeX(out, p, escape)
+			}
+			out.print(`\end{table}`, "\n")
+			if i%8 == 7 { // LaTeX holds back only so many floats
+				out.print(`\clearpage`, "\n")
+			}
+		}
+	}
+}
+
+func tabular(out output, t table, escape func(string) string) {
+	out.print(`\begin{tabular}{`)
+	for i, w := range t.widths() {
+		switch {
+		case !t.words[i]:
+			out.print("r")
+		case w > latexWords:
+			out.print(`p{0.55\linewidth}`)
+		default:
+			out.print("l")
+		}
+	}
+	out.print("}\n", `\hline`, "\n")
+	for r, row := range t.rows {
+		texts := make([]string, len(row))
+		for i, e := range row {
+			if texts[i] = escape(e.text); e.class == stabilizes {
+				texts[i] = `\textbf{` + texts[i] + `}`
+			}
+		}
+		out.print(strings.Join(texts, " & "), ` \\`, "\n")
+		if r == 0 || r == len(t.rows)-1 {
+			out.print(`\hline`, "\n")
+		}
+	}
+	out.print(`\end{tabular}`, "\n")
+}
+
+func footerLaTeX(out output, p *panel, escape func(string) string) {
+	keys, notes := p.footer()
+	out.print(`\par\smallskip\raggedright`, "\n")
+	for _, k := range keys {
+		out.print("``", escape(k.code), "'' ", escape(k.meaning), ".\n")
+	}
+	for _, note := range notes {
+		out.print(escape(note), "\n")
+	}
+}

@@ -1,0 +1,162 @@
+package report
+
+// What became of a cell, as a code for a grid and as a phrase for a list.
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"ringcheck/check"
+	"ringcheck/sweep"
+)
+
+// A class is a verdict, or why a place in the grid has none.
+type class uint8
+
+const (
+	plain class = iota // not a cell: a heading or a number beside the grid
+	stabilizes
+	fails
+	unknown
+	skipped
+	missing
+	classCount
+)
+
+func classOf(r *check.Result) class {
+	switch {
+	case r == nil:
+		return skipped
+	case r.Verdict == check.Stabilizes:
+		return stabilizes
+	case r.Verdict == check.Fails:
+		return fails
+	}
+	return unknown
+}
+
+func (c class) String() string {
+	return [classCount]string{"", "stabilizes", "fails", "unknown", "skipped", "not run"}[c]
+}
+
+func (c class) ink() ink {
+	return [classCount]ink{noInk, cyan, red, yellow, faint, faint}[c]
+}
+
+// A key is a line of a legend.
+type key struct {
+	class         class
+	code, meaning string
+}
+
+type outcome struct {
+	key           // the legend's line for such a code
+	text   string // the code itself
+	detail string
+}
+
+// outcomeOf takes nil for a place with no cell.
+func outcomeOf(c *sweep.Cell) outcome {
+	if c == nil {
+		return coded(missing, ".", "not run", "")
+	}
+	r := c.Result
+	switch classOf(r) {
+	case skipped:
+		return coded(skipped, "-", "skipped: a require refuses it", visible(c.Skipped))
+	case unknown:
+		return coded(unknown, "?", "unknown", visible(r.Reason))
+	case stabilizes:
+		return passed(r)
+	}
+	return failed(r)
+}
+
+func coded(c class, code, meaning, detail string) outcome {
+	return outcome{key{c, code, meaning}, code, detail}
+}
+
+func passed(r *check.Result) outcome {
+	o := coded(stabilizes, "ok", "stabilizes", "")
+	add := func(b check.Bound, separator, letter, unit string) {
+		if !b.Known {
+			return
+		}
+		value, amount := strconv.Itoa(b.Value), letter+" "+unit
+		if b.Unbounded {
+			value, letter, amount = "inf", "inf", "no bound on "+unit
+		}
+		o.text += separator + value
+		o.code += separator + letter
+		o.meaning += "; worst case " + amount
+	}
+	add(r.WorstCaseSteps, ":", "S", "steps")
+	add(r.WorstCaseRounds, "/", "R", "rounds")
+	if worst := worstCase(r); worst != "" {
+		o.detail = "worst case " + worst
+	}
+	return o
+}
+
+func failed(r *check.Result) outcome {
+	c := r.Counterexample
+	switch {
+	case c == nil:
+		return coded(fails, "fails", "fails", "")
+	case c.Kind == check.Deadlock:
+		return coded(fails, "dead", "fails: a deadlock", "deadlock")
+	case c.Kind == check.Closure:
+		return coded(fails, "exit", "fails: a step leaves the legitimate set", "not closed")
+	case c.Kind == check.NotSilent:
+		return coded(fails, "loud", "fails: not silent", "not silent")
+	case !isLoop(c):
+		return coded(fails, "end", "fails: a dead end in the legitimate set", "dead end in the legitimate set")
+	}
+	letter, noun := "c", cycleNoun(r)
+	if c.Kind == check.Starvation {
+		letter, noun = "s", "starving "+noun
+	}
+	length := noun + " of " + counted(c.Steps, "step")
+	o := outcome{key{fails, letter + "L", "fails: shortest " + noun + " of L steps"}, letter + strconv.Itoa(c.Steps), "shortest " + length}
+	if !c.Minimal {
+		o.code, o.text = o.code+"*", o.text+"*"
+		o.meaning = "fails: " + noun + " of L steps; a shorter one may exist"
+		o.detail = length + "; " + shorterMayExist(c)
+	}
+	return o
+}
+
+// legend explains the codes that a panel uses.
+func (p *panel) legend() []key {
+	var keys []key
+	for _, c := range p.cells {
+		if k := outcomeOf(c).key; !slices.Contains(keys, k) {
+			keys = append(keys, k)
+		}
+	}
+	if len(p.at) < len(p.rows.values)*len(p.columns.values) {
+		keys = append(keys, outcomeOf(nil).key)
+	}
+	slices.SortFunc(keys, func(a, b key) int {
+		if a.class != b.class {
+			return int(a.class) - int(b.class)
+		}
+		return strings.Compare(a.code, b.code)
+	})
+	return keys
+}
+
+func cellName(c *sweep.Cell) string {
+	return ringName(c.Protocol, c.Params) + ", " + visible(string(c.Daemon)) + " daemon"
+}
+
+// summary gives "fails (deadlock)".
+func (o outcome) summary() string { return o.class.String() + o.aside() }
+
+func (o outcome) aside() string {
+	if o.detail == "" {
+		return ""
+	}
+	return " (" + o.detail + ")"
+}

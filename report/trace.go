@@ -1,0 +1,210 @@
+package report
+
+// What every picture of a trace needs: its caption, its labels, its marks and its rows.
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"ringcheck/check"
+)
+
+// An exhibit is a trace of a result, with the words that introduce it.
+type exhibit struct {
+	check.Trace
+	caption string
+	loops   bool // the last entry repeats the first
+}
+
+// exhibits lists a result's traces: its counterexamples, then its slowest run.
+func exhibits(r *check.Result) []exhibit {
+	var all []exhibit
+	add := func(c *check.Counterexample) {
+		if c != nil && len(c.Trace.Entries) > 0 {
+			all = append(all, exhibit{c.Trace, caption(r, c), isLoop(c)})
+		}
+	}
+	add(r.Counterexample)
+	for _, p := range r.Properties {
+		if r.Counterexample == nil || p.Kind != r.Counterexample.Kind {
+			add(p.Counterexample)
+		}
+	}
+	if run := r.SlowestRun; run != nil && len(run.Trace.Entries) > 0 {
+		all = append(all, exhibit{run.Trace, "A slowest run to the legitimate set: " + counted(run.Steps, "step") + ".", false})
+	}
+	return all
+}
+
+func isLoop(c *check.Counterexample) bool {
+	return c.Steps > 0 && (c.Kind == check.Cycle || c.Kind == check.Starvation)
+}
+
+func caption(r *check.Result, c *check.Counterexample) string {
+	switch {
+	case c.Kind == check.Deadlock:
+		return "A deadlock: this configuration is not legitimate, and no node can move."
+	case c.Kind == check.Closure:
+		return "A step that leaves the legitimate set."
+	case c.Kind == check.NotSilent:
+		return "A step inside the legitimate set, where the ring should be silent."
+	case !isLoop(c):
+		return "A dead end: this configuration is legitimate, and no node can move."
+	}
+	what := cycleNoun(r) + " outside the legitimate set"
+	if c.Kind == check.Starvation {
+		what = cycleNoun(r) + " inside the legitimate set in which " + starved(r, c)
+	}
+	what += ": " + counted(c.Steps, "step")
+	text := "A shortest " + what + "."
+	if !c.Minimal {
+		text = "A " + what + "; " + shorterMayExist(c) + "."
+	}
+	if standsStill(c.Trace.Entries) {
+		if c.Steps == 1 {
+			return text + " It is a move that changes nothing."
+		}
+		return text + " Each step is a move that changes nothing."
+	}
+	return text
+}
+
+func shorterMayExist(c *check.Counterexample) string {
+	if c.LowerBound > 1 {
+		return "a shorter one may exist, but none below " + counted(c.LowerBound, "step")
+	}
+	return "a shorter one may exist"
+}
+
+// standsStill reports whether all the entries have one configuration.
+func standsStill(entries []check.Entry) bool {
+	return !slices.ContainsFunc(entries, func(e check.Entry) bool { return !slices.Equal(e.Config, entries[0].Config) })
+}
+
+// drawable refuses a trace that is no table, as one from an edited file may be.
+func drawable(r *check.Result) error {
+	for _, x := range exhibits(r) {
+		n := x.nodes()
+		outside := func(node int) bool { return node < 0 || node >= n }
+		for step, e := range x.Entries {
+			if n == 0 || len(e.Config) != n || slices.ContainsFunc(e.Enabled, outside) ||
+				slices.ContainsFunc(e.Moves, func(m check.Move) bool { return outside(m.Node) }) {
+				return fmt.Errorf("%s: step %d of a trace does not fit a ring of %s", subject(r), step, counted(n, "node"))
+			}
+		}
+	}
+	return nil
+}
+
+func (x exhibit) nodes() int { return len(x.Entries[0].Config) }
+
+// labels spells each local state: its values, with commas between them.
+func (x exhibit) labels() []string {
+	labels := make([]string, len(x.Locals))
+	for s, local := range x.Locals {
+		values := make([]string, len(local))
+		for v, value := range local {
+			values[v] = fmt.Sprint(value)
+		}
+		labels[s] = visible(strings.Join(values, ","))
+	}
+	return labels
+}
+
+// variables spells the names of the variables as labels spells their values.
+func (x exhibit) variables() string { return visible(strings.Join(x.Variables, ",")) }
+
+// A mark is a node's part in a step.
+type mark uint8
+
+const (
+	idle mark = iota
+	waiting
+	moving
+	markCount
+)
+
+// markNodes fills marks, which has a place for each node.
+func markNodes(marks []mark, e check.Entry) {
+	clear(marks)
+	for _, node := range e.Enabled {
+		marks[node] = waiting
+	}
+	for _, m := range e.Moves {
+		marks[m.Node] = moving
+	}
+}
+
+// moveWords names every mover among the given nodes: "advance at 0; copy at 1-3, 7".
+func moveWords(moves []check.Move, nodes span) string {
+	var actions []string
+	var movers [][]int
+	for _, m := range moves {
+		if m.Node < nodes.first || m.Node >= nodes.end {
+			continue
+		}
+		a := slices.Index(actions, m.Action)
+		if a < 0 {
+			a, actions, movers = len(actions), append(actions, m.Action), append(movers, nil)
+		}
+		movers[a] = append(movers[a], m.Node)
+	}
+	for a, action := range actions {
+		actions[a] = visible(action) + " at " + ranges(movers[a])
+	}
+	return strings.Join(actions, "; ")
+}
+
+// ranges spells ascending nodes: "1-3, 7, 8".
+func ranges(nodes []int) string {
+	var parts []string
+	for i := 0; i < len(nodes); i++ {
+		part, last := strconv.Itoa(nodes[i]), i
+		for last+1 < len(nodes) && nodes[last+1] == nodes[last]+1 {
+			last++
+		}
+		if last-i >= 2 {
+			part, i = part+"-"+strconv.Itoa(nodes[last]), last
+		}
+		parts = append(parts, part)
+	}
+	return strings.Join(parts, ", ")
+}
+
+// remark says what is special about an entry, if anything is.
+func (x exhibit) remark(step int) string {
+	e, last := x.Entries[step], step == len(x.Entries)-1
+	var remarks []string
+	switch {
+	case x.loops && step == 0:
+		remarks = append(remarks, "loop starts")
+	case x.loops && last:
+		remarks = append(remarks, "loop ends: same as step 0")
+	case x.loops:
+	case e.Legitimate:
+		remarks = append(remarks, "legitimate")
+	case step == 0 || last:
+		remarks = append(remarks, "not legitimate")
+	}
+	if !last && standsStill(x.Entries[step:step+2]) {
+		remarks = append(remarks, "changes nothing")
+	}
+	return strings.Join(remarks, ", ")
+}
+
+// ends returns all of n items if there are at most limit, else the first head and the last tail.
+func ends(n, limit, head, tail int) []span {
+	if n <= max(limit, head+tail+1) {
+		return []span{{0, n}}
+	}
+	return []span{{0, head}, {n - tail, n}}
+}
+
+// leftOut names the items between two spans: "steps 20 to 9989 left out".
+func leftOut(noun string, before, after span) string {
+	return fmt.Sprintf("%s %d to %d left out", noun, before.end, after.first-1)
+}
+
+const fullTraceHint = "--full-trace shows it all, and --format html steps through it."

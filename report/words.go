@@ -1,0 +1,255 @@
+package report
+
+// The sentences that all formats share. They are visible text, still to be escaped for markup.
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"ringcheck/check"
+	"ringcheck/state"
+)
+
+// counted gives "1 step" or "9,999 steps".
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return humanize.Comma(int64(n)) + " " + noun
+}
+
+// magnitude makes a decimal count readable: exact up to 15 digits, and rounded past that.
+func magnitude(decimal string) string {
+	if n, err := strconv.ParseInt(decimal, 10, 64); err == nil && n < 1e15 {
+		return humanize.Comma(n)
+	}
+	// Only the leading digits are parsed, since a count may be past the range of a float.
+	leading, err := strconv.ParseUint(decimal[:min(len(decimal), 4)], 10, 64)
+	if err != nil || leading < 1000 {
+		return visible(decimal)
+	}
+	rounded, exponent := (leading+5)/10, len(decimal)-1
+	if rounded == 1000 {
+		rounded, exponent = 100, exponent+1
+	}
+	return fmt.Sprintf("about %d.%02de%d", rounded/100, rounded%100, exponent)
+}
+
+// subject names a ring as the command line does: "dijkstra N=3 K=2".
+func subject(r *check.Result) string { return ringName(r.Protocol, r.Params) }
+
+func ringName(protocol string, params check.Params) string {
+	return strings.TrimSpace(visible(protocol) + " " + assignments(params))
+}
+
+// assignments gives "N=3 K=2".
+func assignments(params check.Params) string {
+	words := make([]string, len(params))
+	for i, p := range params {
+		words[i] = p.Name + "=" + strconv.FormatInt(p.Value, 10)
+	}
+	return visible(strings.Join(words, " "))
+}
+
+// schedule gives "central daemon, no fairness".
+func schedule(daemon state.Daemon, fairness state.Fairness) string {
+	return visible(string(daemon)) + " daemon, " + fairnessName(fairness)
+}
+
+func fairnessName(fairness state.Fairness) string {
+	if !isFair(fairness) {
+		return "no fairness"
+	}
+	return visible(string(fairness)) + " fairness"
+}
+
+func isFair(fairness state.Fairness) bool { return fairness != state.Unfair && fairness != "" }
+
+func cycleNoun(r *check.Result) string {
+	if isFair(r.Fairness) {
+		return "fair cycle"
+	}
+	return "cycle"
+}
+
+// setting gives "4 nodes, central daemon, no fairness".
+func setting(r *check.Result) string {
+	if r.Nodes == 0 {
+		return schedule(r.Daemon, r.Fairness)
+	}
+	return counted(r.Nodes, "node") + ", " + schedule(r.Daemon, r.Fairness)
+}
+
+// verdictWords gives the verdict, and what follows it in the first sentence of a report.
+func verdictWords(r *check.Result) (verdict, rest string) {
+	switch {
+	case r.Verdict == check.Unknown:
+		return "is unknown", ": " + visible(r.Reason)
+	case r.Counterexample != nil:
+		return visible(string(r.Verdict)), ": " + failure(r, r.Counterexample)
+	}
+	return visible(string(r.Verdict)), ""
+}
+
+func headline(r *check.Result) string {
+	verdict, rest := verdictWords(r)
+	return subject(r) + " " + verdict + rest
+}
+
+// failure says what goes wrong in a counterexample.
+func failure(r *check.Result, c *check.Counterexample) string {
+	switch c.Kind {
+	case check.Deadlock:
+		return "it can deadlock outside the legitimate set"
+	case check.Closure:
+		return "a step leaves the legitimate set"
+	case check.Cycle:
+		return "a " + cycleNoun(r) + " never reaches the legitimate set"
+	case check.NotSilent:
+		return "a node can still move inside the legitimate set"
+	case check.Starvation:
+		if c.Steps == 0 {
+			return "it can come to a dead end inside the legitimate set"
+		}
+		return starved(r, c) + " inside the legitimate set"
+	}
+	return visible(string(c.Kind))
+}
+
+// starved gives "node 2 never moves".
+func starved(r *check.Result, c *check.Counterexample) string {
+	node := "some node"
+	if c.Starved != nil {
+		node = "node " + strconv.Itoa(*c.Starved)
+	}
+	return node + " never " + progressVerb(r)
+}
+
+func progressVerb(r *check.Result) string {
+	if len(r.ProgressActions) == 0 {
+		return "moves"
+	}
+	return "takes " + visible(strings.Join(r.ProgressActions, " or "))
+}
+
+// A finding is a property that was decided.
+type finding struct {
+	Holds       bool
+	Name, Claim string
+}
+
+func findings(r *check.Result) []finding {
+	broken := map[check.Kind]bool{}
+	if r.Counterexample != nil {
+		broken[r.Counterexample.Kind] = true
+	}
+	for _, p := range r.Properties {
+		broken[p.Kind] = !p.Holds
+	}
+	var all []finding
+	for _, kind := range r.Checked {
+		name, claim := property(r, kind)
+		all = append(all, finding{!broken[kind], name, claim})
+	}
+	return all
+}
+
+// property gives the name of the property that a kind of counterexample breaks, and its claim.
+func property(r *check.Result, kind check.Kind) (name, claim string) {
+	switch kind {
+	case check.Deadlock:
+		return "no deadlock", "outside the legitimate set some node can move"
+	case check.Closure:
+		return "closure", "no step leaves the legitimate set"
+	case check.Cycle:
+		return "convergence", "no " + cycleNoun(r) + " lies outside the legitimate set"
+	case check.NotSilent:
+		return "silence", "inside the legitimate set no node can move"
+	case check.Starvation:
+		who := "every node "
+		if len(r.ProgressActions) > 0 {
+			who = "every node with such an action "
+		}
+		return "progress", "inside the legitimate set " + who + progressVerb(r) + " again and again"
+	}
+	return visible(string(kind)), ""
+}
+
+// A fact is a labelled line of a report.
+type fact struct{ Label, Text string }
+
+// facts lists what a result holds besides its verdict, findings and traces.
+func facts(r *check.Result) []fact {
+	var all []fact
+	add := func(label, text string) {
+		if text != "" {
+			all = append(all, fact{label, text})
+		}
+	}
+	add("Worst case", worstCase(r))
+	if r.NeverEnabled != nil {
+		add("Never enabled", neverEnabled(r.NeverEnabled))
+	}
+	add("Ring", setting(r))
+	add("Configurations", census(r))
+	add("Engine", method(r))
+	return all
+}
+
+// worstCase gives "98 steps, 13 rounds", or "" if no worst case is known.
+func worstCase(r *check.Result) string {
+	var parts []string
+	add := func(b check.Bound, unit string) {
+		if b.Unbounded {
+			parts = append(parts, "no bound on "+unit+"s")
+		} else if b.Known {
+			parts = append(parts, counted(b.Value, unit))
+		}
+	}
+	add(r.WorstCaseSteps, "step")
+	add(r.WorstCaseRounds, "round")
+	return strings.Join(parts, ", ")
+}
+
+func neverEnabled(actions []string) string {
+	if len(actions) == 0 {
+		return "none; every action is enabled in some configuration"
+	}
+	return visible(strings.Join(actions, ", ")) + " (usually a slip in a guard)"
+}
+
+func census(r *check.Result) string {
+	if r.Configurations == "" {
+		return ""
+	}
+	if r.Legitimate == "" {
+		return magnitude(r.Configurations)
+	}
+	text := magnitude(r.Configurations) + "; legitimate: " + magnitude(r.Legitimate)
+	if name := predicateName(r); name != "" {
+		text += " (" + name + ")"
+	}
+	return text
+}
+
+// predicateName is empty where the legitimate set has no name.
+func predicateName(r *check.Result) string {
+	if r.Predicate == "" || r.Predicate == "default" {
+		return ""
+	}
+	return visible(r.Predicate)
+}
+
+func method(r *check.Result) string {
+	if r.Engine == "" {
+		return ""
+	}
+	reductions := "no reductions"
+	if len(r.Reductions) > 0 {
+		reductions = "reduced by " + strings.Join(r.Reductions, " and ")
+	}
+	return visible(fmt.Sprintf("%s, %s, %.3f s", r.Engine, reductions, r.Seconds))
+}
