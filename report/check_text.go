@@ -6,17 +6,17 @@ func checkText(out output, r *check.Result, style Style) {
 	verdict, rest := verdictWords(r)
 	out.print(style.paint(bold, subject(r)), " ", style.paint(classOf(r).ink(), verdict), rest, "\n\n")
 	for _, f := range findings(r) {
-		outcome := style.paint(red, "FAILS")
-		if f.Holds {
-			outcome = style.paint(cyan, "holds")
+		colour := fails.ink()
+		if f.holds {
+			colour = stabilizes.ink()
 		}
-		out.print("  ", outcome, "  ", f.Name, ": ", f.Claim, "\n")
+		out.print("  ", style.paint(colour, f.outcome()), "  ", f.String(), "\n")
 	}
 	if len(r.Checked) > 0 {
 		out.print("\n")
 	}
 	for _, f := range facts(r) {
-		out.print("  ", alignLeft(f.Label+":", len("Configurations: ")), f.Text, "\n")
+		out.print("  ", alignLeft(f.label+":", len("Configurations: ")), f.text, "\n")
 	}
 	for _, x := range exhibits(r) {
 		out.print("\n", style.paint(bold, x.caption), "\n")

@@ -16,6 +16,17 @@ import (
 
 const noCells = "The sweep has no cells."
 
+func sweepTitle(panels []*panel) string {
+	var names []string
+	for _, p := range panels {
+		names = append(names, visible(p.cells[0].Protocol))
+	}
+	if len(names) == 0 {
+		return noCells
+	}
+	return "Sweep of " + strings.Join(distinct(names), ", ")
+}
+
 // params splits a panel's parameters into those that are fixed and the names of the others.
 func (p *panel) params() (fixed check.Params, varying []string) {
 	for _, name := range paramNames(p.cells) {
@@ -67,7 +78,7 @@ func (p *panel) notes(codes bool) []string {
 	if r := p.fullest(); r != nil && len(r.Checked) > 0 {
 		var names []string
 		for _, f := range findings(r) {
-			names = append(names, f.Name)
+			names = append(names, f.name)
 		}
 		notes = append(notes, "Properties checked: "+strings.Join(names, ", ")+".")
 	}

@@ -37,15 +37,18 @@ type Style struct {
 	Width     int  // the terminal's columns, or 0 if there is no terminal
 }
 
-// Check writes the result of one check.
+// Check writes the result of one check. A result from a file must have passed Validate.
 func Check(w io.Writer, r *check.Result, format Format, style Style) error {
-	if err := drawable(r); err != nil {
-		return err
-	}
 	out := output{bufio.NewWriterSize(w, bufferSize)}
 	switch format {
 	case Text:
 		checkText(out, r, style)
+	case SVG:
+		picture(out, standalone(headline(r)), func(c *canvas) { c.check(r, style) })
+	case HTML:
+		if err := checkPage(out, r); err != nil {
+			return err
+		}
 	default:
 		return fmt.Errorf("a check has no format %q: use one of %v", format, CheckFormats())
 	}
@@ -66,6 +69,10 @@ func Sweep(w io.Writer, cells []sweep.Cell, format Format, style Style) error {
 		sweepMarkdown(out, panels)
 	case LaTeX:
 		sweepLaTeX(out, panels)
+	case SVG:
+		picture(out, standalone(sweepTitle(panels)), func(c *canvas) { c.sweep(panels) })
+	case HTML:
+		err = sweepPage(out, panels)
 	default:
 		err = fmt.Errorf("a sweep has no format %q: use one of %v", format, SweepFormats())
 	}

@@ -83,21 +83,6 @@ func standsStill(entries []check.Entry) bool {
 	return !slices.ContainsFunc(entries, func(e check.Entry) bool { return !slices.Equal(e.Config, entries[0].Config) })
 }
 
-// drawable refuses a trace that is no table, as one from an edited file may be.
-func drawable(r *check.Result) error {
-	for _, x := range exhibits(r) {
-		n := x.nodes()
-		outside := func(node int) bool { return node < 0 || node >= n }
-		for step, e := range x.Entries {
-			if n == 0 || len(e.Config) != n || slices.ContainsFunc(e.Enabled, outside) ||
-				slices.ContainsFunc(e.Moves, func(m check.Move) bool { return outside(m.Node) }) {
-				return fmt.Errorf("%s: step %d of a trace does not fit a ring of %s", subject(r), step, counted(n, "node"))
-			}
-		}
-	}
-	return nil
-}
-
 func (x exhibit) nodes() int { return len(x.Entries[0].Config) }
 
 // labels spells each local state: its values, with commas between them.

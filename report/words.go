@@ -137,8 +137,17 @@ func progressVerb(r *check.Result) string {
 
 // A finding is a property that was decided.
 type finding struct {
-	Holds       bool
-	Name, Claim string
+	holds       bool
+	name, claim string
+}
+
+func (f finding) String() string { return f.name + ": " + f.claim }
+
+func (f finding) outcome() string {
+	if f.holds {
+		return "holds"
+	}
+	return "FAILS"
 }
 
 func findings(r *check.Result) []finding {
@@ -179,7 +188,7 @@ func property(r *check.Result, kind check.Kind) (name, claim string) {
 }
 
 // A fact is a labelled line of a report.
-type fact struct{ Label, Text string }
+type fact struct{ label, text string }
 
 // facts lists what a result holds besides its verdict, findings and traces.
 func facts(r *check.Result) []fact {

@@ -1,0 +1,172 @@
+package report
+
+// A trace as a space-time diagram: nodes across, steps down.
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"ringcheck/check"
+)
+
+const (
+	stepHeight     = 20
+	maxDrawnRows   = 500
+	maxDrawnStates = 20_000 // rows times nodes
+	arrowRoom      = 22
+)
+
+// valueColours is Paul Tol's "light" scheme, made for labelled cells and for colour-blind readers.
+func valueColours() []string {
+	return []string{"#77aadd", "#eedd88", "#ee8866", "#99ddff", "#44bb99", "#ffaabb", "#bbcc33", "#dddddd", "#aaaa00"}
+}
+
+// colours gives each local state a colour. They go round in order of value, so close values differ.
+func (x exhibit) colours() []string {
+	order := make([]int, len(x.Locals))
+	for s := range order {
+		order[s] = s
+	}
+	slices.SortFunc(order, func(a, b int) int { return slices.CompareFunc(x.Locals[a], x.Locals[b], compareValues) })
+	palette, colours := valueColours(), make([]string, len(order))
+	for rank, s := range order {
+		colours[s] = palette[rank%len(palette)]
+	}
+	return colours
+}
+
+func compareValues(a, b any) int {
+	m, isInt := a.(int64)
+	if n, ok := b.(int64); ok && isInt {
+		return cmp.Compare(m, n)
+	}
+	return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b))
+}
+
+func (c *canvas) check(r *check.Result, style Style) {
+	c.paragraph(headline(r), heavy)
+	c.paragraph(setting(r), muted)
+	all := exhibits(r)
+	for _, x := range all {
+		c.y += 8
+		c.paragraph(x.caption, "")
+		c.y += 8
+		newSpacetime(c, x).draw(style)
+	}
+	if len(all) > 0 {
+		return
+	}
+	c.y += 8
+	for _, f := range findings(r) {
+		c.paragraph(f.outcome()+" - "+f.String(), "")
+	}
+	if worst := worstCase(r); worst != "" {
+		c.paragraph("Worst case: "+worst, "")
+	} else if r.Verdict == check.Stabilizes {
+		c.paragraph("There is no trace to draw. With --worst-case there is a slowest run.", muted)
+	}
+}
+
+type spacetime struct {
+	*canvas
+	x               exhibit
+	labels, colours []string
+	left, cellWidth int
+}
+
+func newSpacetime(c *canvas, x exhibit) spacetime {
+	d := spacetime{canvas: c, x: x, labels: x.labels(), colours: x.colours()}
+	d.cellWidth = textWidth(strconv.Itoa(x.nodes()-1)) + 4
+	for _, label := range d.labels {
+		d.cellWidth = max(d.cellWidth, textWidth(label)+24)
+	}
+	d.left = max(textWidth("step"), textWidth(strconv.Itoa(len(x.Entries)))) + 6
+	if x.loops {
+		d.left += arrowRoom
+	}
+	return d
+}
+
+func (d spacetime) draw(style Style) {
+	n := d.x.nodes()
+	rows := []span{{0, len(d.x.Entries)}}
+	if limit := min(maxDrawnRows, maxDrawnStates/n); !style.FullTrace {
+		rows = ends(len(d.x.Entries), limit, max(min(limit*2/3, 120), 2), max(min(limit/3, 60), 2))
+	}
+	d.text(d.left+n*d.cellWidth/2, d.y+8, "node", centred+muted)
+	d.y += lineHeight
+	d.text(d.left-6, d.y+8, "step", flushRight+muted)
+	for node := range n {
+		d.text(d.left+node*d.cellWidth+d.cellWidth/2, d.y+8, strconv.Itoa(node), centred+muted)
+	}
+	d.y += lineHeight + 2
+	top, marks := d.y, make([]mark, n)
+	for i, part := range rows {
+		if i > 0 {
+			d.text(d.left, d.y+stepHeight, leftOut("steps", rows[0], part)+": "+fullTraceHint, muted)
+			d.reach(d.left + textWidth(leftOut("steps", rows[0], part)+fullTraceHint))
+			d.y += 2 * stepHeight
+		}
+		for step := part.first; step < part.end; step++ {
+			d.row(step, marks)
+		}
+	}
+	if d.x.loops {
+		from, to := d.y-stepHeight/2, top+stepHeight/2
+		d.markup(`<path d="M%d %dH2V%dH%dm-5 -4l5 4l-5 4"%s/>`, arrowRoom, from, to, arrowRoom, unfilled+stroke(dark, 1.5))
+	}
+	d.legend()
+}
+
+func (d spacetime) row(step int, marks []mark) {
+	e, middle := d.x.Entries[step], d.y+stepHeight/2
+	d.text(d.left-6, middle, strconv.Itoa(step), flushRight+muted)
+	if !d.measuring {
+		markNodes(marks, e)
+		for node, s := range e.Config {
+			d.state(d.left+node*d.cellWidth, d.labels[s], d.colours[s], marks[node])
+		}
+	}
+	x := d.left + len(e.Config)*d.cellWidth + 10
+	if words := moveWords(e.Moves, span{0, len(e.Config)}); words != "" {
+		d.text(x, middle, words, "")
+		x += textWidth(words) + 10
+	}
+	remark := d.x.remark(step)
+	d.text(x, middle, remark, heavy)
+	d.reach(x + textWidth(remark))
+	d.markup("\n")
+	d.y += stepHeight
+}
+
+// state draws one node at one step: a dot for a token, and a frame too if it moves.
+func (d spacetime) state(x int, label, colour string, m mark) {
+	if m == moving {
+		d.rect(x+1, d.y+1, d.cellWidth-3, stepHeight-3, fill(colour)+` stroke="`+dark+`" stroke-width="2"`)
+	} else {
+		d.rect(x, d.y, d.cellWidth-1, stepHeight-1, fill(colour))
+	}
+	if m != idle {
+		d.circle(x+7, d.y+stepHeight/2, 2.5, "")
+	}
+	d.text(x+d.cellWidth/2+1, d.y+stepHeight/2, label, centred)
+}
+
+func (d spacetime) legend() {
+	d.y += 12
+	d.cellWidth = 28
+	x := 0
+	for m, meaning := range [markCount]string{idle: "disabled", waiting: "enabled (a token)", moving: "enabled, and moves"} {
+		d.state(x, "", "#eeeeee", mark(m))
+		d.text(x+d.cellWidth+6, d.y+stepHeight/2, meaning, "")
+		x += d.cellWidth + textWidth(meaning) + 16
+	}
+	d.y += stepHeight + 4
+	note := "A cell shows " + d.x.variables() + ", and is coloured by it."
+	if len(d.labels) > len(valueColours()) {
+		note += " Colours repeat."
+	}
+	d.paragraph(note, muted)
+}
