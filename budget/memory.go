@@ -38,6 +38,15 @@ type account struct {
 	pool   *Memory
 	parent *account
 	held   atomic.Int64
+	// crowded, in a job's outermost account, says that other jobs caused a refusal.
+	crowded atomic.Bool
+}
+
+func (a *account) job() *account {
+	for a.parent != nil {
+		a = a.parent
+	}
+	return a
 }
 
 func (a *account) add(bytes int64) {
@@ -51,6 +60,9 @@ func (b *Budget) Reserve(bytes int64) {
 	pool := b.memory.pool
 	if used := pool.used.Add(bytes); used > pool.limit {
 		pool.used.Add(-bytes)
+		if bytes <= b.MemoryLeft() {
+			b.memory.job().crowded.Store(true)
+		}
 		Halt(&MemoryError{Need: float64(used), Limit: pool.limit})
 	}
 	b.memory.add(bytes)
@@ -65,8 +77,12 @@ func (b *Budget) Release(bytes int64) {
 // MemoryLimit is the size of the pool that the job draws on.
 func (b *Budget) MemoryLimit() int64 { return b.memory.pool.limit }
 
-// MemoryLeft is how much Reserve would grant just now.
-func (b *Budget) MemoryLeft() int64 { return b.memory.pool.limit - b.memory.pool.used.Load() }
+// MemoryLeft is how much Reserve would grant if the job had the pool to itself. Choices
+// made by it therefore do not depend on the job's neighbours.
+func (b *Budget) MemoryLeft() int64 { return b.memory.pool.limit - b.memory.job().held.Load() }
+
+// Crowded reports whether the job was refused memory that it would have had alone.
+func (b *Budget) Crowded() bool { return b.memory.job().crowded.Load() }
 
 // Scope returns a budget like b whose reservations end together, at its Close.
 func (b *Budget) Scope() *Budget {

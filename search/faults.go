@@ -1,0 +1,47 @@
+package search
+
+import "ringcheck/state"
+
+// Faults holds the counterexamples of at most one step. Each is nil if there is none.
+type Faults struct {
+	Deadlock  *state.Run // outside L, no node is enabled
+	Closure   *state.Run // a step leaves L
+	NotSilent *state.Run // a step from inside L, if the ring should be silent
+	DeadEnd   *state.Run // inside L no node is enabled, if the ring should make progress
+}
+
+// Faults implements Searcher.
+func (s *searcher[S]) Faults() Faults {
+	outside := s.outside()
+	faults := Faults{Deadlock: s.dead(outside), Closure: s.stepInto(outside)}
+	if s.Ring.Silent {
+		faults.NotSilent = s.stepInto(s.e.All())
+	}
+	if s.Ring.Progress {
+		faults.DeadEnd = s.dead(s.legitimate)
+	}
+	return faults
+}
+
+// dead returns a member of set where no node is enabled, as a run.
+func (s *searcher[S]) dead(set S) *state.Run {
+	defer s.e.Sweep(s.e.Mark())
+	dead := s.everywhere(set, Disabled)
+	if s.e.IsEmpty(dead) {
+		return nil
+	}
+	return &state.Run{Configs: []state.Config{s.e.Least(dead)}}
+}
+
+// stepInto returns a step from L into target.
+func (s *searcher[S]) stepInto(target S) *state.Run {
+	defer s.e.Sweep(s.e.Mark())
+	steps := s.Ring.Steps()
+	ends := s.e.Image(&Relation{Steps: steps}, s.legitimate, target)
+	if s.e.IsEmpty(ends) {
+		return nil
+	}
+	end := s.e.Least(ends)
+	run := Trace(steps, s.Shift, s.beside(&Relation{Steps: steps, Backward: true}, end, s.legitimate), end)
+	return &run
+}

@@ -1,0 +1,95 @@
+package search
+
+import (
+	"slices"
+
+	"ringcheck/diagram"
+	"ringcheck/proof"
+	"ringcheck/state"
+)
+
+// Lap reduction applies to a ring that PassesTokens. Call an enabled node a token. A move
+// uses up the mover's token and can make one only at its right neighbour, so the number of
+// tokens never rises. On a cycle it is constant: every move hands its token to a disabled
+// neighbour, every node moves equally often, and moves of different tokens commute. Since
+// L is closed, reordering them stays outside L. So the central daemon's choices can give
+// way to one fixed order, the lap, which leaves a far smaller search.
+//
+// A step of several nodes that leaves some node still is a sequence of single moves, taken
+// from right to left. So the locally central daemon has a cycle exactly when the central one
+// does, and the distributed one adds only the cycles in which every step moves all nodes.
+
+// A Reducer is an engine that can take laps and work modulo a shift.
+type Reducer[S any] interface {
+	Lap(width int, exact bool) func(from, within S) S
+	Orbits(S) diagram.Set
+}
+
+// PassesTokens reports whether every node reads only itself and its left neighbour, and is
+// disabled by each of its moves.
+func PassesTokens(ring *state.Ring) bool {
+	tested := map[*state.Table]bool{}
+	for _, node := range ring.Nodes {
+		t := node.Table
+		if tested[t] {
+			continue
+		}
+		if tested[t] = true; t.RightClasses > 1 {
+			return false
+		}
+		for left := range t.LeftClasses {
+			for self := range t.Size {
+				if slices.ContainsFunc(t.At(left, self, 0), func(m state.Move) bool { return len(t.At(left, int(m.To), 0)) > 0 }) {
+					return false
+				}
+			}
+		}
+	}
+	return true
+}
+
+func (s *searcher[S]) laps(rule proof.Rule, width int, start S) Cycles {
+	lap := s.e.(Reducer[S]).Lap(width, rule == proof.ExactLap)
+	p := s.peel(start, s.Prove, func(set S) S { return lap(set, start) })
+	if !p.empty {
+		return s.found(p.core, true)
+	}
+	return Cycles{Chains: s.chain(rule, p.layers, width)}
+}
+
+// OpenLaps implements Searcher.
+func (s *searcher[S]) OpenLaps() Cycles {
+	return s.laps(proof.OpenLap, len(s.Ring.Nodes)-1, s.outside())
+}
+
+// ExactLaps implements Searcher.
+func (s *searcher[S]) ExactLaps(tokens int, within *diagram.Set) Cycles {
+	wants := slices.Repeat([]Want{Disabled}, len(s.Ring.Nodes))
+	for p := range tokens {
+		wants[p] = Enabled
+	}
+	start := s.e.All()
+	if within != nil {
+		start = s.e.Load(*within)
+	}
+	return s.laps(proof.ExactLap, tokens, s.e.Minus(s.e.Where(start, wants), s.legitimate))
+}
+
+// CentralByNode implements Searcher.
+func (s *searcher[S]) CentralByNode() Cycles {
+	return s.settle(s.nodeCycles(s.Ring.Steps().Under(state.Central), s.outside(), s.suspects()))
+}
+
+// AllMove implements Searcher.
+func (s *searcher[S]) AllMove() Cycles {
+	start := s.e.Minus(s.everywhere(s.e.All(), Enabled), s.legitimate)
+	return s.settle(s.stepCycles(s.Ring.Steps().Under(state.Synchronous), start, proof.AllMove, false))
+}
+
+// settle completes an outcome in which every cycle counts.
+func (s *searcher[S]) settle(cycles Cycles, core S) Cycles {
+	if cycles.Found {
+		return s.found(core, cycles.Complete)
+	}
+	return cycles
+}

@@ -1,0 +1,108 @@
+package search
+
+import (
+	"slices"
+
+	"ringcheck/budget"
+	"ringcheck/diagram"
+	"ringcheck/state"
+)
+
+// To count rounds, each node gets one more bit: it still owes the round a move. Local state
+// s becomes 2s, and 2s+1 while it owes. A move clears the bit, and so may a node that is
+// disabled, by a move of its own that changes nothing else. That lets a stretch of a run end
+// later than its round does, but a round that starts later ends no earlier, so the greatest
+// number of stretches is the greatest number of rounds.
+
+// MostOwing is the most local states that Owing can double.
+const MostOwing = 1 << 15
+
+// Owing returns the problem whose Rounds are those of p, without a shift. Every step of the
+// synchronous daemon is a round, so it needs none.
+func Owing(b *budget.Budget, p Problem) Problem {
+	base := p.Ring
+	ring := &state.Ring{Daemon: base.Daemon, Fairness: state.Unfair, Variables: base.Variables, Nodes: slices.Clone(base.Nodes)}
+	tables := map[*state.Table]*state.Table{}
+	locals := map[*[]int64][][]int64{}
+	for i, node := range base.Nodes {
+		if tables[node.Table] == nil {
+			tables[node.Table] = owingTable(b, node.Table)
+		}
+		shared := &node.Locals[0]
+		if locals[shared] == nil {
+			for _, local := range node.Locals {
+				locals[shared] = append(locals[shared], append(slices.Clip(local), 0), append(slices.Clip(local), 1))
+			}
+		}
+		ring.Nodes[i].Table, ring.Nodes[i].Locals = tables[node.Table], locals[shared]
+	}
+	return Problem{Ring: ring, Legitimate: p.Legitimate.Doubled()}
+}
+
+func owingTable(b *budget.Budget, base *state.Table) *state.Table {
+	t := &state.Table{
+		Size: 2 * base.Size, Left: twice(base.Left), Right: twice(base.Right),
+		LeftClasses: base.LeftClasses, RightClasses: base.RightClasses,
+		Start: budget.Make[uint32](b, 2*len(base.Start)-1)[:1],
+		Moves: budget.Make[state.Move](b, 2*len(base.Moves)+len(base.Start))[:0],
+	}
+	for left := range t.LeftClasses {
+		b.Spend(int64(10 * t.Size * t.RightClasses))
+		for self := range t.Size {
+			for right := range t.RightClasses {
+				moves := base.At(left, self/2, right)
+				for _, m := range moves {
+					t.Moves = append(t.Moves, state.Move{To: 2 * m.To, Action: m.Action})
+				}
+				if len(moves) == 0 && self%2 == 1 {
+					t.Moves = append(t.Moves, state.Move{To: uint16(self - 1)})
+				}
+				t.Start = append(t.Start, uint32(len(t.Moves)))
+			}
+		}
+	}
+	return t
+}
+
+func twice(classes []uint16) []uint16 {
+	doubled := make([]uint16, 0, 2*len(classes))
+	for _, class := range classes {
+		doubled = append(doubled, class, class)
+	}
+	return doubled
+}
+
+// renewal returns the step, on a ring from Owing, in which every node that owes nothing comes to owe.
+func renewal(owing *state.Ring) *Relation {
+	ring := &state.Ring{Daemon: state.Synchronous, Nodes: slices.Clone(owing.Nodes)}
+	tables := map[*state.Table]*state.Table{}
+	for p, node := range ring.Nodes {
+		old := node.Table
+		if tables[old] == nil {
+			t := &state.Table{
+				Size: old.Size, LeftClasses: 1, RightClasses: 1, Start: []uint32{0},
+				Left: make([]uint16, len(old.Left)), Right: make([]uint16, len(old.Right)),
+			}
+			for self := range t.Size {
+				if self%2 == 0 {
+					t.Moves = append(t.Moves, state.Move{To: uint16(self + 1)})
+				}
+				t.Start = append(t.Start, uint32(len(t.Moves)))
+			}
+			tables[old] = t
+		}
+		ring.Nodes[p].Table = tables[old]
+	}
+	return &Relation{Steps: ring.Steps()}
+}
+
+// Rounds implements Searcher. Its sets hold the configurations at the end of a round.
+func (s *searcher[S]) Rounds() (rounds int, bounded bool) {
+	outside := s.outside()
+	paid := s.e.Load(diagram.Product(s.Ring.Sizes(), func(_, value int) bool { return value%2 == 0 }))
+	forward, renew := &Relation{Steps: s.Ring.Steps()}, renewal(s.Ring)
+	p := s.peel(s.e.Intersect(outside, paid), false, func(set S) S {
+		return s.e.Intersect(Reach(s.b, s.e, forward, s.e.Image(renew, set, outside), outside), paid)
+	})
+	return p.depth, p.empty
+}

@@ -1,0 +1,116 @@
+package search
+
+import (
+	"ringcheck/budget"
+	"ringcheck/diagram"
+	"ringcheck/proof"
+	"ringcheck/state"
+)
+
+// A Problem is a ring with what is known of it, and what a search should keep.
+type Problem struct {
+	Ring       *state.Ring
+	Legitimate diagram.Set
+	// Shift is the symmetry that the engine works modulo, or nil.
+	Shift *Shift
+	// Tokens says that the ring PassesTokens, and that searches may rely on it.
+	Tokens bool
+	// Prove asks for the sets that a certificate needs.
+	Prove bool
+}
+
+// A Searcher answers questions about one Problem on one engine. It runs under budget.Guard.
+type Searcher interface {
+	// LargestClosed returns the largest closed subset of Problem.Legitimate, and its evidence.
+	LargestClosed() (diagram.Set, *diagram.Forest)
+	// Faults looks for the counterexamples of at most one step.
+	Faults() Faults
+	// Convergence looks for cycles that count outside L. With slowest, a search that finds
+	// the slowest run on its way returns it.
+	Convergence(slowest bool) Cycles
+	// Starvation looks for cycles that count inside L and starve a node.
+	Starvation() Starvation
+	// WorstCase peels by steps. There must be no cycle and no deadlock outside L.
+	WorstCase() Cycles
+	// Rounds is the worst case in rounds, if it has a bound. The Problem is from Owing.
+	Rounds() (rounds int, bounded bool)
+
+	// The rest need a Reducer, Problem.Tokens, a closed L and no deadlock outside it.
+
+	// OpenLaps finds cycles exactly when the central daemon has one outside L.
+	OpenLaps() Cycles
+	// ExactLaps finds the central daemon's cycles with the given number of tokens, in a
+	// superset of them, or outside L if that is nil.
+	ExactLaps(tokens int, within *diagram.Set) Cycles
+	// CentralByNode finds the central daemon's cycles outside L by the moves of one node.
+	CentralByNode() Cycles
+	// AllMove finds the cycles outside L in which every step moves every node.
+	AllMove() Cycles
+}
+
+// Cycles is the outcome of a search for cycles.
+type Cycles struct {
+	// Found says that there is a cycle that counts. Core then holds some, or all if Complete.
+	Found    bool
+	Core     diagram.Set
+	Complete bool
+	// Fairness is what a cycle in Core must still be tested for.
+	Fairness state.Fairness
+	// Unfair says that there are cycles, though none that counts.
+	Unfair bool
+
+	Chains  []proof.Chain // if Problem.Prove and not Found
+	Slowest *state.Run
+}
+
+type searcher[S any] struct {
+	Problem
+	b          *budget.Budget
+	e          Engine[S]
+	legitimate S
+	// byNode is set on an engine that saturates. Without that, peeling by step is cheaper.
+	byNode bool
+}
+
+// New returns a searcher that drives e.
+func New[S any](b *budget.Budget, e Engine[S], problem Problem) Searcher {
+	_, saturates := e.(Saturator[S])
+	return &searcher[S]{
+		Problem: problem, b: b, e: e, legitimate: e.Load(problem.Legitimate),
+		byNode: saturates && problem.Ring.Daemon != state.Synchronous,
+	}
+}
+
+func (s *searcher[S]) outside() S { return s.e.Minus(s.e.All(), s.legitimate) }
+
+// everywhere keeps the members of set in which every node meets want.
+func (s *searcher[S]) everywhere(set S, want Want) S {
+	wants := make([]Want, len(s.Ring.Nodes))
+	for p := range wants {
+		wants[p] = want
+	}
+	return s.e.Where(set, wants)
+}
+
+// found returns the outcome for a non-empty core, in real configurations.
+func (s *searcher[S]) found(core S, complete bool) Cycles {
+	cycles := Cycles{Found: true, Complete: complete, Fairness: state.Unfair}
+	if s.Shift != nil {
+		cycles.Core = s.e.(Reducer[S]).Orbits(core)
+	} else {
+		cycles.Core = s.e.Save(core).Set(0)
+	}
+	return cycles
+}
+
+// chain returns the evidence that sets make, if any is wanted.
+func (s *searcher[S]) chain(rule proof.Rule, sets []S, arguments ...int) []proof.Chain {
+	if !s.Prove {
+		return nil
+	}
+	chain := proof.Chain{Rule: rule, Shift: proof.NoShift, Arguments: arguments, Sets: s.e.Save(sets...)}
+	if s.Shift != nil {
+		chain.Shift = s.Shift.Variable
+	}
+	return []proof.Chain{chain}
+}
