@@ -1,0 +1,289 @@
+package cycle
+
+// A cycle of k steps is a table with a row for each configuration and a column for each
+// position. Its constraints, fairness included, bind only neighbouring columns, so it can be
+// searched column by column with a memory of dead ends. The cost is exponential in k, but
+// only linear in the ring's length, whatever the number of members.
+
+import (
+	"encoding/binary"
+
+	"ringcheck/budget"
+	"ringcheck/diagram"
+	"ringcheck/state"
+)
+
+// maxRows is the longest cycle that is searched by columns.
+const maxRows = 32
+
+// tryLengths looks for a cycle of each length from the floor up to most. A length that has
+// none raises the floor.
+func (s *coreSearch) tryLengths(b *budget.Budget, most int, work int64) {
+	b.Try(work, func(b *budget.Budget) {
+		for s.floor <= most && s.floor < s.limit() {
+			c := s.newColumns(s.floor, s.fairness)
+			for p := range s.size() {
+				c.eager.add(p)
+			}
+			if !c.search(b, nil) {
+				s.floor++
+				continue
+			}
+			cycle := make(path, c.rows)
+			for t := range cycle {
+				cycle[t] = step{c.row(t + 1), c.movers(t)}
+			}
+			s.offer(cycle)
+		}
+	})
+}
+
+// columns is a table being filled. Rows 0..rows-1 are members of the set. One more row
+// repeats the first, or is a given configuration.
+type columns struct {
+	relation
+	set      diagram.Set
+	fairness state.Fairness
+	rows     int
+	eager    bitset // positions that had rather change than not
+	end      state.Config
+
+	locals []uint16       // by cell
+	nodes  []diagram.Node // by cell: where the row's path has come to before that position
+	moved  []uint32       // by position: a bit for each step that it moves in
+	busy   []uint32       // by position: the steps in which an earlier one moves
+
+	b        *budget.Budget
+	work     int64
+	deadEnds map[string]struct{}
+	key      []byte
+}
+
+func (s *coreSearch) newColumns(rows int, fairness state.Fairness) *columns {
+	n := s.size()
+	return &columns{
+		relation: s.relation, set: s.set.Set, fairness: fairness, rows: rows, eager: newBitset(n),
+		locals: make([]uint16, n*(rows+1)), nodes: make([]diagram.Node, (n+1)*(rows+1)),
+		moved: make([]uint32, n), busy: make([]uint32, n+1), deadEnds: map[string]struct{}{},
+	}
+}
+
+func (c *columns) cell(p, t int) int { return p*(c.rows+1) + t }
+
+func (c *columns) row(t int) state.Config {
+	config := make(state.Config, c.size())
+	for p := range config {
+		config[p] = c.locals[c.cell(p, t)]
+	}
+	return config
+}
+
+func (c *columns) movers(t int) bitset {
+	movers := newBitset(c.size())
+	for p, steps := range c.moved {
+		if steps>>t&1 != 0 {
+			movers.add(p)
+		}
+	}
+	return movers
+}
+
+// search fills the table with a path to end, or with a cycle if end is nil.
+func (c *columns) search(b *budget.Budget, end state.Config) bool {
+	c.b, c.end = b.Scope(), end
+	defer c.b.Close()
+	clear(c.deadEnds)
+	for t := range c.rows {
+		c.nodes[t] = c.set.Root
+	}
+	found := c.fill(0, 0)
+	c.charge()
+	return found
+}
+
+func (c *columns) charge() {
+	c.b.Spend(c.work)
+	c.work = 0
+}
+
+// fill tries each local state in a cell, and goes on to the cells after it.
+func (c *columns) fill(p, t int) bool {
+	cell := c.cell(p, t)
+	if t == c.rows {
+		if c.locals[cell] = c.locals[cell-t]; c.end != nil {
+			c.locals[cell] = c.end[p]
+		}
+		return c.link(p, t)
+	}
+	edges := c.set.Out(c.nodes[cell])
+	if c.work += 20 * int64(len(edges)); c.work > 1<<16 {
+		c.charge()
+	}
+	unchanged := -1
+	if t > 0 {
+		unchanged = int(c.locals[cell-1])
+	} else if c.end != nil {
+		unchanged = int(c.end[p])
+	}
+	for _, change := range [2]bool{c.eager.has(p), !c.eager.has(p)} {
+		for _, e := range edges {
+			if (e.Value() != unchanged) != change {
+				continue
+			}
+			c.locals[cell], c.nodes[c.cell(p+1, t)] = uint16(e.Value()), e.Child()
+			if (p < 2 || c.legal(p-1, t)) && c.link(p, t) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// link decides whether p moves in the step that leads to row t, and goes on.
+func (c *columns) link(p, t int) bool {
+	if t == 0 {
+		c.moved[p] = 0
+		return c.fill(p, 1)
+	}
+	bit := uint32(1) << (t - 1)
+	for _, move := range [2]bool{c.eager.has(p), !c.eager.has(p)} {
+		if c.moved[p] &= bit - 1; move {
+			c.moved[p] |= bit
+		}
+		if move && !c.daemonLets(p, bit) || !c.plausible(p, t-1) {
+			continue
+		}
+		if t < c.rows && c.fill(p, t+1) || t == c.rows && c.next(p) {
+			return true
+		}
+	}
+	return false
+}
+
+// daemonLets reports whether p may join the earlier movers of a step.
+func (c *columns) daemonLets(p int, step uint32) bool {
+	switch c.Daemon {
+	case state.Central:
+		return c.busy[p]&step == 0
+	case state.LocallyCentral:
+		return (p == 0 || c.moved[p-1]&step == 0) && (p < c.size()-1 || c.moved[0]&step == 0)
+	}
+	return true
+}
+
+// next goes on from a full column.
+func (c *columns) next(p int) bool {
+	c.busy[p+1] = c.busy[p] | c.moved[p]
+	oneWay := c.table(p).RightClasses == 1
+	switch {
+	case p == 0:
+		return c.fill(1, 0)
+	case p > 1 && !c.fair(p-1), oneWay && !c.fair(p):
+		return false
+	case p == c.size()-1:
+		for t := range c.rows {
+			if c.busy[p+1]>>t&1 == 0 || !c.legal(p, t) || !c.legal(0, t) {
+				return false
+			}
+		}
+		return c.fair(p) && c.fair(0)
+	}
+	if len(c.deadEnds) > 0 {
+		if _, dead := c.deadEnds[string(c.frontier(p, oneWay))]; dead {
+			return false
+		}
+	}
+	if c.fill(p+1, 0) {
+		return true
+	}
+	key := c.frontier(p, oneWay)
+	c.b.Reserve(int64(len(key)) + 48)
+	c.deadEnds[string(key)] = struct{}{}
+	return false
+}
+
+// frontier sums up all that the columns up to p mean for the rest. A column that does not
+// read to the right has been checked in full, so its left neighbour no longer matters.
+func (c *columns) frontier(p int, oneWay bool) []byte {
+	c.work += int64(100 + 20*c.rows)
+	key := c.key[:0]
+	for _, steps := range [...]uint32{c.busy[p+1], c.moved[p], c.moved[0]} {
+		key = binary.AppendUvarint(key, uint64(steps))
+	}
+	for t := range c.rows {
+		first, second := c.locals[c.cell(0, t)], c.table(0).Right[c.locals[c.cell(1, t)]]
+		key = binary.LittleEndian.AppendUint32(key, uint32(c.nodes[c.cell(p+1, t)]))
+		key = binary.LittleEndian.AppendUint32(key, uint32(first)<<16|uint32(second))
+		key = binary.LittleEndian.AppendUint16(key, c.locals[c.cell(p, t)])
+		if !oneWay {
+			key = binary.LittleEndian.AppendUint16(key, uint16(c.leftClass(p, t)))
+		}
+	}
+	c.key = key
+	return key
+}
+
+func (c *columns) leftClass(p, t int) int {
+	left := p - 1
+	if p == 0 {
+		left = c.size() - 1
+	} else if c.readsNew(p) {
+		t++
+	}
+	return int(c.table(p).Left[c.locals[c.cell(left, t)]])
+}
+
+// moves lists what p can do in step t.
+func (c *columns) moves(p, t int) []state.Move {
+	right := p + 1
+	if right == c.size() {
+		right = 0
+	}
+	table := c.table(p)
+	return table.At(c.leftClass(p, t), int(c.locals[c.cell(p, t)]), int(table.Right[c.locals[c.cell(right, t)]]))
+}
+
+// fits reports whether p's part in step t is possible with these moves.
+func (c *columns) fits(p, t int, moves []state.Move) bool {
+	cell := c.cell(p, t)
+	if c.moved[p]>>t&1 != 0 {
+		return c.moveTo(p, moves, c.locals[cell+1]) >= 0
+	}
+	return c.locals[cell] == c.locals[cell+1] && c.mayStay(moves)
+}
+
+// legal checks p's part in step t, once both its neighbours are known.
+func (c *columns) legal(p, t int) bool { return c.fits(p, t, c.moves(p, t)) }
+
+// plausible checks it against whatever the neighbours that are not yet known may be.
+func (c *columns) plausible(p, t int) bool {
+	table, self := c.table(p), c.locals[c.cell(p, t)]
+	if c.moved[p]>>t&1 == 0 && !c.fits(p, t, nil) {
+		return false
+	}
+	low, high := 0, table.LeftClasses
+	if p > 0 {
+		low = c.leftClass(p, t)
+		high = low + 1
+	}
+	for left := low; left < high; left++ {
+		for right := range table.RightClasses {
+			if c.work += 10; c.fits(p, t, table.At(left, int(self), right)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// fair reports whether the cycle is fair to p.
+func (c *columns) fair(p int) bool {
+	if c.fairness == state.Unfair || c.moved[p] != 0 {
+		return true
+	}
+	enabled := 0
+	for t := range c.rows {
+		enabled += min(len(c.moves(p, t)), 1)
+	}
+	return enabled == 0 || c.fairness == state.Weak && enabled < c.rows
+}

@@ -1,0 +1,203 @@
+// Package cycle owns short cycles. Given a core, a set known to hold a cycle, it finds a
+// short one and shows how short one can be. docs/cycles.md has the arguments.
+package cycle
+
+import (
+	"math"
+
+	"ringcheck/budget"
+	"ringcheck/diagram"
+	"ringcheck/encode"
+	"ringcheck/state"
+)
+
+// A Core is a set of any size that holds a cycle of Steps that counts under Fairness.
+// Every member has a predecessor in it, and a component that no step enters is fair.
+// Steps has no Mover.
+type Core struct {
+	Steps    state.Steps
+	Fairness state.Fairness
+	Set      diagram.Set
+	Complete bool // Set holds every cycle that counts
+}
+
+// A LapCore holds every cycle with Width tokens, at the start of its exact laps: when the
+// tokens are on positions 0..Width-1. Every member is one lap after a member.
+type LapCore struct {
+	Width int
+	Set   diagram.Set
+}
+
+// Found is a cycle in real steps.
+type Found struct {
+	Run state.Run
+	// No cycle of the given steps that counts is shorter than LowerBound, inside the core or
+	// outside. Minimal says that Run has that length.
+	Minimal    bool
+	LowerBound int
+}
+
+// Shortest returns a shortest cycle of the core, or a short one if that costs too much.
+// The result does not depend on the number of workers. Call it under budget.Guard.
+func Shortest(b *budget.Budget, core Core) Found { return usualEffort().shortest(b, core) }
+
+// ShortestLap is Shortest for a ring that meets the lap premises and reads to the left,
+// under the central daemon. cores has an entry for every width that has a cycle. Every
+// node moves in such a cycle, so it is fair.
+func ShortestLap(b *budget.Budget, ring *state.Ring, cores []LapCore) Found {
+	return usualEffort().shortestLap(b, ring, cores)
+}
+
+// effort holds the thresholds. They count members, steps and work, and never time.
+type effort struct {
+	small, large int   // steps, and members, that are listed at once, and at all
+	serial       int   // a graph with no more vertices is not worth sharing among workers
+	ball         int   // members around a cycle that are searched for shortcuts
+	quick        int64 // for each try that may save listing the core
+	thorough     int64 // for each try in a core that cannot be listed
+	exhaustive   int64 // for showing that a cycle of a listed core is shortest
+}
+
+func usualEffort() effort {
+	return effort{small: 1 << 13, large: 1 << 27, serial: 1 << 14, ball: 1 << 15, quick: 3e7, thorough: 3e8, exhaustive: 2e10}
+}
+
+// shared returns the effort for one of several parts of a job.
+func (e effort) shared(parts int) effort {
+	e.large /= parts
+	e.quick /= int64(parts)
+	e.thorough /= int64(parts)
+	e.exhaustive /= int64(parts)
+	return e
+}
+
+func (e effort) shortest(b *budget.Budget, core Core) Found {
+	b = b.Scope()
+	defer b.Close()
+	if !core.Complete {
+		e.large, e.exhaustive = e.large/16, e.exhaustive/16 // listing could show nothing minimal
+	}
+	s := e.newSearch(b, relation{Steps: core.Steps}, core.Fairness, core.Set, new(record))
+	bound := 1
+	if !core.Complete {
+		s.boundByTables(b, nil)
+		bound, s.bounded = s.floor, true
+	}
+	advance(b, s)
+	if core.Complete {
+		bound = s.lowerBound()
+	}
+	return s.best.found(b, bound)
+}
+
+func (e effort) shortestLap(b *budget.Budget, ring *state.Ring, cores []LapCore) Found {
+	b = b.Scope()
+	defer b.Close()
+	best := new(record)
+	var searches []*coreSearch
+	for _, core := range cores {
+		if !core.Set.IsEmpty() {
+			laps := relation{ring.Steps().Under(lap), core.Width}
+			searches = append(searches, e.shared(len(cores)).newSearch(b, laps, state.Unfair, core.Set, best))
+		}
+	}
+	advance(b, searches...)
+	bound := math.MaxInt32
+	for _, s := range searches {
+		bound = min(bound, s.lowerBound())
+	}
+	return best.found(b, bound)
+}
+
+// A coreSearch closes the gap between the best cycle and a floor. In a lap core, a lap counts as one step.
+type coreSearch struct {
+	relation
+	effort
+	fairness state.Fairness
+	set      *encode.Numbering
+	best     *record // shared by searches that compete
+	floor    int     // no cycle in set that counts is shorter
+	bounded  bool    // floor takes the tables into account
+	listed   bool    // set was searched as a graph, and nothing else would do better
+}
+
+func (e effort) newSearch(b *budget.Budget, r relation, fairness state.Fairness, set diagram.Set, best *record) *coreSearch {
+	return &coreSearch{relation: r, effort: e, fairness: fairness, set: encode.NewNumbering(b, set), best: best, floor: 1}
+}
+
+// advance takes the searches through the techniques, cheapest first, until each is settled.
+func advance(b *budget.Budget, searches ...*coreSearch) {
+	for _, technique := range []func(*coreSearch){
+		func(s *coreSearch) { s.list(b, s.small) },
+		func(s *coreSearch) { s.boundByTables(b, s.set) },
+		func(s *coreSearch) { s.tryLengths(b, 2, s.quickWork()) },
+		func(s *coreSearch) { s.tryWalks(b, 0, policies, s.quickWork()) },
+		func(s *coreSearch) { s.tryLengths(b, maxRows, s.quickWork()) },
+		func(s *coreSearch) { s.list(b, s.large) },
+		func(s *coreSearch) { s.tryLengths(b, maxRows, s.thorough) },
+		func(s *coreSearch) { s.tryWalks(b, policies, 8*policies, s.thorough) },
+		func(s *coreSearch) { s.insist(b) },
+		func(s *coreSearch) { s.shorten(b) },
+	} {
+		for _, s := range searches {
+			if !s.listed && s.floor < s.limit() {
+				b.Phase(phaseShort)
+				technique(s)
+			}
+		}
+	}
+}
+
+// The phases.
+const (
+	phaseShort      = "short cycle"
+	phaseList       = "listing the core"
+	phaseComponents = "components"
+	phaseShortest   = "shortest cycle"
+)
+
+// quickWork keeps a try well below the cost of listing the core.
+func (s *coreSearch) quickWork() int64 { return min(s.quick, 200*int64(s.set.Count)+s.quick/100) }
+
+// limit is the length that a cycle must be below to be of use.
+func (s *coreSearch) limit() int {
+	if len(s.best.cycle) == 0 {
+		return math.MaxInt32
+	}
+	return len(s.best.cycle)
+}
+
+func (s *coreSearch) lowerBound() int { return min(s.floor, s.limit()) }
+
+// offer keeps a cycle if it is the shortest so far.
+func (s *coreSearch) offer(cycle path) {
+	if len(cycle) > 0 && len(cycle) < s.limit() {
+		*s.best = record{s.relation, cycle}
+	}
+}
+
+// insist finds some cycle at any cost, if there is none yet.
+func (s *coreSearch) insist(b *budget.Budget) {
+	switch {
+	case len(s.best.cycle) > 0:
+	case s.Daemon == lap:
+		// A backward walk cannot get stuck, so it ends in a cycle.
+		s.offer(s.newWalk(b, 1).run(b))
+	default:
+		s.offer(s.tourOnDiagrams(b, nil))
+	}
+}
+
+// A record is the shortest cycle so far, if any.
+type record struct {
+	relation
+	cycle path
+}
+
+func (r *record) found(b *budget.Budget, bound int) Found {
+	if len(r.cycle) == 0 {
+		panic("a core holds no cycle")
+	}
+	run := r.spell(b, r.cycle)
+	return Found{run, bound == len(r.cycle), bound * (len(run.Moves) / len(r.cycle))}
+}

@@ -1,0 +1,226 @@
+package cycle
+
+// Fair cycles in a listed core. The shortest one is a travelling salesman's tour, so it is
+// built greedily, and searched for exactly only while that is cheap.
+
+import (
+	"math/bits"
+	"slices"
+
+	"ringcheck/budget"
+	"ringcheck/state"
+)
+
+func markEnabled(ring *state.Ring, config state.Config, enabled bitset) {
+	for p := range config {
+		if len(ring.Moves(config, p)) > 0 {
+			enabled.add(p)
+		}
+	}
+}
+
+// A tally follows some steps. A cycle of them is fair if it serves each position that asks.
+// A position asks by being enabled. It is served by moving, and under weak fairness also by
+// being disabled.
+type tally struct {
+	weak          bool
+	asked, served bitset
+}
+
+func (s *coreSearch) newTally() tally {
+	return tally{s.fairness == state.Weak, newBitset(s.size()), newBitset(s.size())}
+}
+
+// serves gives one word of the positions that a step serves, from its movers and those enabled after it.
+func (t tally) serves(moved, enabled uint64) uint64 {
+	if t.weak {
+		return moved | ^enabled
+	}
+	return moved
+}
+
+func (t tally) add(moved, enabled bitset) {
+	for i := range t.asked {
+		t.asked[i] |= enabled[i]
+		t.served[i] |= t.serves(moved[i], enabled[i])
+	}
+}
+
+// owed is the set of positions that have asked in vain, or nil if there are none.
+func (t tally) owed() bitset {
+	var owed bitset
+	for i, asked := range t.asked {
+		if waiting := asked &^ t.served[i]; waiting != 0 {
+			if owed == nil {
+				owed = make(bitset, len(t.asked))
+			}
+			owed[i] = waiting
+		}
+	}
+	return owed
+}
+
+// tour builds a cycle that counts inside a fair component. It serves whoever is owed, goes
+// home, and sets out again if the way home made others ask. A leg has at least one step,
+// and leads home if nothing is owed. If there is no such leg, there is no tour.
+func (s *coreSearch) tour(start state.Config, leg func(owed bitset) path) path {
+	t, enabled := s.newTally(), newBitset(s.size())
+	note := func(st step) {
+		if s.fairness != state.Unfair {
+			clear(enabled)
+			markEnabled(s.Ring, st.to, enabled)
+			t.add(st.moved, enabled)
+		}
+	}
+	note(step{start, newBitset(s.size())})
+	var cycle path
+	for len(cycle) == 0 || t.owed() != nil || !slices.Equal(cycle[len(cycle)-1].to, start) {
+		steps := leg(t.owed())
+		if steps == nil {
+			return nil
+		}
+		for _, st := range steps {
+			cycle = append(cycle, st)
+			note(st)
+		}
+	}
+	return cycle
+}
+
+func (l *listing) addEdge(t tally, e uint32) {
+	t.add(l.moved.row(int(e), l.words), l.enabled.row(int(l.out.targets[e]), l.words))
+}
+
+// keepFair shrinks the components to those in which a cycle through every edge is fair. Where
+// a component owes a position, no fair cycle has a vertex at which that position is enabled.
+func (l *listing) keepFair(b *budget.Budget) {
+	asked, served := bitset(budget.Make[uint64](b, len(l.enabled))), bitset(budget.Make[uint64](b, len(l.enabled)))
+	defer budget.Free(b, asked)
+	defer budget.Free(b, served)
+	of := func(label uint32) tally {
+		return tally{l.s.fairness == state.Weak, asked.row(int(label), l.words), served.row(int(label), l.words)}
+	}
+	for {
+		for v, label := range l.labels {
+			if v%piece == 0 {
+				b.Poll()
+			}
+			for e := l.out.start[v]; e < l.out.start[v+1] && label != acyclic; e++ {
+				if l.labels[l.out.targets[e]] == label {
+					l.addEdge(of(label), e)
+				}
+			}
+		}
+		l.chargePass(b)
+		shrunk := false
+		for v, label := range l.labels {
+			for i := 0; i < l.words && label != acyclic; i++ {
+				if t := of(label); l.enabled[v*l.words+i]&t.asked[i]&^t.served[i] != 0 {
+					l.labels[v], shrunk = acyclic, true
+				}
+			}
+		}
+		if !shrunk {
+			return
+		}
+		l.split(b, l.labels)
+		clear(asked)
+		clear(served)
+	}
+}
+
+// searchFair offers short fair cycles, given the shortest cycle of the fair components.
+func (l *listing) searchFair(b *budget.Budget, shortest girth) {
+	s := l.s
+	if shortest.length == 0 {
+		return
+	}
+	edges, t := l.routeTo(b, shortest.vertex, shortest.vertex), s.newTally()
+	for _, e := range edges {
+		l.addEdge(t, e)
+	}
+	if t.owed() == nil {
+		s.offer(l.path(edges))
+		return
+	}
+	s.offer(l.tourFrom(b, shortest.vertex))
+	b.Try(s.thorough, func(b *budget.Budget) {
+		const starts = 16
+		for v, next := 0, 0; v < len(l.labels) && s.floor < s.limit(); v++ {
+			if v >= next && l.labels[v] != acyclic {
+				s.offer(l.tourFrom(b, uint32(v)))
+				next = v + 1 + len(l.labels)/starts
+			}
+		}
+	})
+	if l.words == 1 {
+		b.Try(s.quick, l.exhaustFair)
+	}
+}
+
+func (l *listing) tourFrom(b *budget.Budget, start uint32) path {
+	config, t, here := make(state.Config, l.s.size()), l.s.newTally(), start
+	l.s.set.Member(start, config)
+	return l.s.tour(config, func(owed bitset) path {
+		var edges []uint32
+		if owed == nil {
+			edges = l.routeTo(b, here, start)
+		} else {
+			edges = l.route(b, here, func(e uint32) (served int) {
+				moved, enabled := l.moved.row(int(e), l.words), l.enabled.row(int(l.out.targets[e]), l.words)
+				for i, word := range owed {
+					served += bits.OnesCount64(word & t.serves(moved[i], enabled[i]))
+				}
+				return served
+			})
+		}
+		here = l.out.targets[edges[len(edges)-1]]
+		return l.path(edges)
+	})
+}
+
+// exhaustFair finds a shortest fair cycle, by a breadth-first search over pairs of a vertex
+// and a tally from each vertex in turn. A tally must fit in one word.
+func (l *listing) exhaustFair(b *budget.Budget) {
+	type point struct {
+		vertex       uint32
+		owed, served uint64
+	}
+	type visit struct {
+		point
+		edge, parent uint32
+		depth        int
+	}
+	s, t := l.s, l.s.newTally()
+	var queue []visit
+	for v, label := range l.labels {
+		if label == acyclic || s.floor >= s.limit() {
+			continue
+		}
+		start, seen := uint32(v), map[point]bool{}
+		queue = append(budget.Grow(b, queue[:0], 1), visit{point: point{vertex: start}})
+		for head := 0; head < len(queue) && queue[head].depth+1 < s.limit(); head++ {
+			at := queue[head]
+			b.Spend(80 * int64(len(l.out.of(at.vertex))))
+			for e := l.out.start[at.vertex]; e < l.out.start[at.vertex+1]; e++ {
+				w := l.out.targets[e]
+				served := at.served | t.serves(l.moved[e], l.enabled[w])
+				to := point{w, (at.owed | l.enabled[w]) &^ served, served}
+				// Cycles through lower vertices have been searched.
+				if w < start || l.labels[w] != label || seen[to] {
+					continue
+				}
+				seen[to] = true
+				queue = append(budget.Grow(b, queue, 1), visit{to, e, uint32(head), at.depth + 1})
+				if w == start && to.owed == 0 {
+					edges := make([]uint32, at.depth+1)
+					for last := queue[len(queue)-1]; last.depth > 0; last = queue[last.parent] {
+						edges[last.depth-1] = last.edge
+					}
+					s.offer(l.path(edges))
+				}
+			}
+		}
+	}
+	s.floor = max(s.floor, s.limit())
+}

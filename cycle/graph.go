@@ -1,0 +1,101 @@
+package cycle
+
+import (
+	"slices"
+	"sync/atomic"
+
+	"ringcheck/budget"
+)
+
+// An adjacency lists neighbours: those of vertex v are targets[start[v]:start[v+1]].
+// An edge is an index into targets.
+type adjacency struct{ start, targets []uint32 }
+
+func (a *adjacency) of(v uint32) []uint32 { return a.targets[a.start[v]:a.start[v+1]] }
+
+// A graph is a directed graph. It knows no ring.
+type graph struct {
+	out adjacency
+	// in reverses out. The order of a vertex's edges depends on timing, so no result may.
+	in     adjacency
+	serial int // see effort
+}
+
+func (g *graph) vertices() int { return len(g.out.start) - 1 }
+
+// piece is how many vertices a worker takes at a time.
+const piece = 1024
+
+func pieces(n int) int { return (n + piece - 1) / piece }
+
+// eachVertex calls visit for every vertex, in parallel.
+func (g *graph) eachVertex(b *budget.Budget, visit func(v uint32)) {
+	n := g.vertices()
+	b.Each(pieces(n), func(_, i int) {
+		for v := i * piece; v < min(n, (i+1)*piece); v++ {
+			visit(uint32(v))
+		}
+	})
+}
+
+// chargePass spends the work of one pass over the graph. Passes whose true cost depends on
+// the workers are charged this way, at a flat rate.
+func (g *graph) chargePass(b *budget.Budget) {
+	b.Spend(20*int64(g.vertices()) + 8*int64(len(g.out.targets)))
+}
+
+// newGraph completes a graph from its edges.
+func newGraph(b *budget.Budget, out adjacency, serial int) *graph {
+	g := &graph{out: out, serial: serial}
+	n := g.vertices()
+	g.in = adjacency{budget.Make[uint32](b, n+1), budget.Make[uint32](b, len(out.targets))}
+	g.eachVertex(b, func(v uint32) {
+		for _, w := range out.of(v) {
+			atomic.AddUint32(&g.in.start[w], 1)
+		}
+	})
+	for v := range n {
+		g.in.start[v+1] += g.in.start[v]
+	}
+	// Each list fills from its end, which leaves start at its beginning.
+	g.eachVertex(b, func(v uint32) {
+		for _, w := range out.of(v) {
+			g.in.targets[atomic.AddUint32(&g.in.start[w], ^uint32(0))] = v
+		}
+	})
+	g.chargePass(b)
+	return g
+}
+
+// flood is a parallel breadth-first search from the frontier. It follows an edge if claim,
+// which must succeed only once for a vertex, returns true.
+func (a *adjacency) flood(b *budget.Budget, frontier []uint32, claim func(from, to uint32) bool) {
+	expand := func(vertices, next []uint32) []uint32 {
+		for _, v := range vertices {
+			for _, w := range a.of(v) {
+				if claim(v, w) {
+					next = append(next, w)
+				}
+			}
+		}
+		return next
+	}
+	var next []uint32
+	for frontier = slices.Clone(frontier); len(frontier) > 0; frontier, next = next, frontier[:0] {
+		b.Poll()
+		if len(frontier) <= piece {
+			next = expand(frontier, next)
+			continue
+		}
+		found := make([][]uint32, pieces(len(frontier)))
+		b.Each(len(found), func(_, i int) { found[i] = expand(frontier[i*piece:min(len(frontier), (i+1)*piece)], nil) })
+		for _, vertices := range found {
+			next = append(next, vertices...)
+		}
+	}
+}
+
+// swap atomically changes *place from old to value, and reports whether it did.
+func swap(place *uint32, old, value uint32) bool {
+	return atomic.LoadUint32(place) == old && atomic.CompareAndSwapUint32(place, old, value)
+}

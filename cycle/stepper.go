@@ -1,0 +1,197 @@
+package cycle
+
+import (
+	"slices"
+
+	"ringcheck/budget"
+	"ringcheck/diagram"
+	"ringcheck/encode"
+	"ringcheck/state"
+)
+
+// A stepper lists the steps from a member of a set that stay inside it. It walks the set's
+// diagram together with each position's options, and remembers dead ends, so a daemon with
+// 2^n choices costs only as much as the steps that it finds. One goroutine uses it.
+type stepper struct {
+	relation
+	set *encode.Numbering
+	// While yield runs, to and moved describe the step.
+	to    state.Config
+	moved bitset
+	eager bitset // steps in which these positions move come first
+	work  int64  // not yet charged
+
+	from    state.Config
+	yield   func(rank uint32) bool
+	stopped bool
+	options [][]state.Move
+	// The path of from: the diagram node at each level, and the rank gathered above it.
+	nodes []diagram.Node
+	ranks []uint32
+	// For each edge of the diagram, stamp<<8 and a bit for each carry that leads nowhere from it.
+	dead  []uint32
+	stamp uint32
+}
+
+// A carry is what a position needs to know of the choices before it.
+const (
+	someMoved = 1 << iota
+	leftMoved
+	firstMoved
+)
+
+func (s *coreSearch) newStepper(b *budget.Budget) *stepper {
+	n := s.size()
+	st := &stepper{relation: s.relation, set: s.set, to: make(state.Config, n), moved: newBitset(n), eager: newBitset(n)}
+	if s.Daemon == state.Central {
+		st.nodes, st.ranks = make([]diagram.Node, n+1), make([]uint32, n+1)
+	} else {
+		st.options, st.dead = make([][]state.Move, n), budget.Make[uint32](b, len(s.set.Before))
+	}
+	return st
+}
+
+// charge spends the work done since the last call.
+func (s *stepper) charge(b *budget.Budget) {
+	work := s.work
+	s.work = 0
+	b.Spend(work)
+}
+
+// step copies the step that is being yielded.
+func (s *stepper) step() step { return step{slices.Clone(s.to), slices.Clone(s.moved)} }
+
+// successors yields the rank of each step's target, until yield returns false. Steps that
+// differ only in their actions count once.
+func (s *stepper) successors(from state.Config, yield func(rank uint32) bool) {
+	s.begin(from, yield)
+	if s.Daemon == state.Central {
+		for p := 0; p < len(from) && !s.stopped; p++ {
+			last := -1
+			for _, m := range s.Ring.Moves(from, p) {
+				if int(m.To) != last && s.Allows(p, m) {
+					last = int(m.To)
+					s.detour(p, m.To)
+				}
+			}
+		}
+		return
+	}
+	if s.stamp++; s.stamp == 1<<24 {
+		clear(s.dead)
+		s.stamp = 1
+	}
+	for p := range from {
+		s.options[p] = s.Ring.Moves(from, p)
+	}
+	s.extend(0, s.set.Root, 0, 0)
+}
+
+// predecessors is successors backward in time, for the central daemon only.
+func (s *stepper) predecessors(of state.Config, yield func(rank uint32) bool) {
+	s.begin(of, yield)
+	n := len(of)
+	for p := range of {
+		edges := s.set.Out(s.nodes[p])
+		s.work += 6 * int64(len(edges))
+		for _, e := range edges {
+			if s.moveTo(p, s.table(p).Lookup(int(of[(p+n-1)%n]), e.Value(), int(of[(p+1)%n])), of[p]) >= 0 {
+				s.detour(p, uint16(e.Value()))
+			}
+		}
+	}
+}
+
+func (s *stepper) begin(from state.Config, yield func(rank uint32) bool) {
+	s.from, s.yield, s.stopped = from, yield, false
+	s.work += 20 * int64(len(from))
+	if s.Daemon == state.Central {
+		copy(s.to, from)
+		s.nodes[0] = s.set.Root
+		for p, local := range from {
+			e := s.set.Edge(s.nodes[p], local)
+			s.nodes[p+1], s.ranks[p+1] = s.set.Edges[e].Child(), s.ranks[p]+s.set.Before[e]
+		}
+	}
+}
+
+// detour yields the configuration that differs at p, if it is a member. Once its path has
+// rejoined that of from, the rest of the rank is the same.
+func (s *stepper) detour(p int, local uint16) {
+	if s.stopped {
+		return
+	}
+	v, rank, q := s.nodes[p], s.ranks[p], p
+	for value := local; ; value = s.from[q] {
+		s.work += 5
+		e := s.set.Edge(v, value)
+		if e < 0 {
+			return
+		}
+		v, rank, q = s.set.Edges[e].Child(), rank+s.set.Before[e], q+1
+		if v == s.nodes[q] {
+			break
+		}
+	}
+	s.to[p] = local
+	s.moved.add(p)
+	s.stopped = !s.yield(rank + s.ranks[len(s.from)] - s.ranks[q])
+	s.moved.remove(p)
+	s.to[p] = s.from[p]
+}
+
+// extend completes a step that is fixed below position p, and reports whether it can.
+func (s *stepper) extend(p int, v diagram.Node, rank uint32, carry uint8) (alive bool) {
+	if p == len(s.from) {
+		s.stopped = carry&someMoved != 0 && !s.yield(rank)
+		return carry&someMoved != 0
+	}
+	moves := s.options[p]
+	if s.readsNew(p) {
+		moves = s.table(p).Lookup(int(s.to[p-1]), int(s.from[p]), 0)
+	}
+	// A move that changes nothing is as good as staying, and fairer.
+	stay := s.mayStay(moves) && (s.Daemon != state.Distributed || s.moveTo(p, moves, s.from[p]) < 0)
+	next := carry | someMoved
+	if s.Daemon == state.LocallyCentral {
+		if carry&leftMoved != 0 || p == len(s.from)-1 && carry&firstMoved != 0 {
+			moves = nil
+		}
+		if next |= leftMoved; p == 0 {
+			next |= firstMoved
+		}
+	}
+	if stay && !s.eager.has(p) {
+		stay, alive = false, s.descend(p, v, rank, s.from[p], carry&^leftMoved)
+	}
+	s.moved.add(p)
+	last := -1
+	for _, m := range moves {
+		if int(m.To) != last && s.Allows(p, m) {
+			last = int(m.To)
+			alive = s.descend(p, v, rank, m.To, next) || alive
+		}
+	}
+	s.moved.remove(p)
+	return stay && s.descend(p, v, rank, s.from[p], carry&^leftMoved) || alive
+}
+
+func (s *stepper) descend(p int, v diagram.Node, rank uint32, local uint16, carry uint8) bool {
+	if s.stopped {
+		return false
+	}
+	s.work += 15
+	e := s.set.Edge(v, local)
+	if e < 0 || s.dead[e]>>8 == s.stamp && s.dead[e]>>carry&1 != 0 {
+		return false
+	}
+	s.to[p] = local
+	if s.extend(p+1, s.set.Edges[e].Child(), rank+s.set.Before[e], carry) {
+		return true
+	}
+	if s.dead[e]>>8 != s.stamp {
+		s.dead[e] = s.stamp << 8
+	}
+	s.dead[e] |= 1 << carry
+	return false
+}
