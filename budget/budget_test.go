@@ -1,0 +1,95 @@
+package budget
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync/atomic"
+	"testing"
+)
+
+func steady(now int64) int64 { return now }
+
+// worker returns a lane that spends about total units, spread over the pool.
+func worker(total int64) Lane {
+	return Lane{steady, func(b *Budget) { b.Each(100, func(int, int) { b.Spend(total / 100) }) }}
+}
+
+func TestRaceGoesToTheLeastWork(t *testing.T) {
+	endless := Lane{steady, func(b *Budget) {
+		for b.Reserve(10); ; {
+			b.Spend(1000)
+		}
+	}}
+	var charges []int64
+	for _, workers := range []int{1, 2, 16} {
+		b := Unlimited(workers)
+		nested := Lane{steady, func(b *Budget) { b.Race(endless, worker(4e6)) }}
+		if winner := b.Race(endless, worker(9e6), nested, worker(5e6), worker(5e6)); winner != 3 {
+			t.Errorf("%d workers: lane %d won", workers, winner)
+		}
+		if b.MemoryLeft() != b.MemoryLimit() {
+			t.Errorf("%d workers: a loser keeps its memory", workers)
+		}
+		charges = append(charges, b.Spent())
+	}
+	if len(slices.Compact(charges)) != 1 {
+		t.Errorf("the work depends on the workers: %v", charges)
+	}
+}
+
+func TestRaceRetriesALaneThatWasCrowdedOut(t *testing.T) {
+	b := New(context.Background(), 1, NewMemory(100), nil)
+	fitsAlone := Lane{steady, func(b *Budget) { b.Spend(1e6); b.Reserve(80) }}
+	neverFits := Lane{steady, func(b *Budget) { b.Reserve(50); b.Spend(5e6); b.Reserve(60) }}
+	if winner := b.Race(fitsAlone, neverFits); winner != 0 {
+		t.Errorf("lane %d won", winner)
+	}
+	if err := Guard(func() { b.Race(neverFits, neverFits) }); !isMemory(err) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestCancellingEndsARace(t *testing.T) {
+	ctx, cancel := context.WithCancelCause(context.Background())
+	cause := errors.New("enough")
+	b := New(ctx, 2, NewMemory(1), nil)
+	quitter := Lane{steady, func(b *Budget) { b.Spend(1e6); cancel(cause); b.Spend(1e18) }}
+	if err := Guard(func() { b.Race(worker(1e18), quitter) }); !errors.Is(err, cause) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestEachVisitsEveryPieceAndReportsPanics(t *testing.T) {
+	var sum atomic.Int64
+	b := Unlimited(4)
+	if b.Each(100, func(_, i int) { sum.Add(int64(i)) }); sum.Load() != 4950 {
+		t.Errorf("sum %d", sum.Load())
+	}
+	var internal *InternalError
+	if err := Guard(func() { b.Each(100, func(int, int) { panic("bug") }) }); !errors.As(err, &internal) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestTryChargesNoMoreThanItsAllowance(t *testing.T) {
+	b := Unlimited(4)
+	if b.Try(1000, worker(1e6).Run) || b.Spent() != 1000 {
+		t.Errorf("spent %d", b.Spent())
+	}
+	if !b.Try(1000, worker(1000).Run) {
+		t.Error("work within the allowance was stopped")
+	}
+}
+
+func TestCrowdedBlamesOnlyNeighbours(t *testing.T) {
+	pool := NewMemory(100)
+	first, second := New(context.Background(), 1, pool, nil), New(context.Background(), 1, pool, nil)
+	first.Reserve(60)
+	if err := Guard(func() { first.Reserve(60) }); !isMemory(err) || first.Crowded() {
+		t.Errorf("first: %v, crowded %v", err, first.Crowded())
+	}
+	if err := Guard(func() { second.Scope().Reserve(60) }); !isMemory(err) || !second.Crowded() {
+		t.Errorf("second: %v, crowded %v", err, second.Crowded())
+	}
+}
