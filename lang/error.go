@@ -34,9 +34,20 @@ func (p *Protocol) Errorf(pos Pos, advice, format string, args ...any) *Error {
 
 func (p *Protocol) line(pos Pos) int { return strings.Count(p.Source[:pos], "\n") + 1 }
 
-// fail abandons the pass. Parse recovers the diagnostic.
+// fail abandons the pass.
 func (p *Protocol) fail(pos Pos, advice, format string, args ...any) {
 	panic(p.Errorf(pos, advice, format, args...))
+}
+
+// catch, when deferred, turns the panic of fail into an error.
+func catch(err *error) {
+	switch cause := recover().(type) {
+	case nil:
+	case *Error:
+		*err = cause
+	default:
+		panic(cause)
+	}
 }
 
 // Error gives the place and the message, the line with a mark under it, and the advice.

@@ -28,15 +28,7 @@ func Parse(name, path string, source []byte) (protocol *Protocol, err error) {
 	if strings.ContainsRune(p.Source, 0) {
 		return nil, &Error{Path: p.Path, Message: "the file has NUL bytes, so it is UTF-16 or is not text", Advice: "save it as UTF-8"}
 	}
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case *Error:
-			err = cause
-		default:
-			panic(cause)
-		}
-	}()
+	defer catch(&err)
 	declarations := parse(p)
 	resolve(p, declarations)
 	checkTypes(p, declarations)

@@ -205,14 +205,19 @@ func (p *parser) def() *Def {
 	return d
 }
 
+// span parses a range, or one expression that is both its ends.
+func (p *parser) span() (first, last *Expr) {
+	first = p.expr()
+	if p.accept("..") {
+		return first, p.expr()
+	}
+	return first, first
+}
+
 func (p *parser) block() *Block {
 	b := &Block{}
 	if !p.accept("all") {
-		b.First = p.expr()
-		b.Last = b.First
-		if p.accept("..") {
-			b.Last = p.expr()
-		}
+		b.First, b.Last = p.span()
 	}
 	p.expect("{", "write node 0 { ... }, node 1..N { ... } or node all { ... }")
 	for !p.accept("}") {

@@ -29,7 +29,7 @@ func (t token) end() Pos { return t.pos + Pos(len(t.text)) }
 func (t token) String() string {
 	switch t.kind {
 	case endToken:
-		return "the end of the file"
+		return "the end of the text"
 	case stringToken:
 		return "a message in quotes"
 	}

@@ -1,0 +1,79 @@
+package diagram
+
+// An Operator combines two functions value by value. Results are remembered for each
+// Operator, so use one many times.
+type Operator struct {
+	fs                  *Functions
+	code                uint32
+	combine             func(a, b int64) int64
+	identity, absorbing Func
+	absorbed            Func // the result where an operand is absorbing
+}
+
+// Operator returns the operator that applies combine.
+func (fs *Functions) Operator(combine func(a, b int64) int64) *Operator {
+	return &Operator{fs: fs, code: fs.store.newOps(1), combine: combine}
+}
+
+// WithIdentity promises that value, on either side, gives the other operand.
+func (op *Operator) WithIdentity(value int64) *Operator {
+	op.identity = op.fs.Constant(value)
+	return op
+}
+
+// WithAbsorbing promises that value, on either side, makes the other operand irrelevant.
+func (op *Operator) WithAbsorbing(value int64) *Operator {
+	op.absorbing, op.absorbed = op.fs.Constant(value), op.fs.Constant(op.combine(value, value))
+	return op
+}
+
+// Apply returns the function whose value is combine(f's value, g's value).
+func (op *Operator) Apply(f, g Func) Func {
+	fs := op.fs
+	switch {
+	case f == op.absorbing || g == op.absorbing:
+		return op.absorbed
+	case f == op.identity:
+		return g
+	case g == op.identity:
+		return f
+	case (f & g).IsConstant():
+		return fs.Constant(op.combine(fs.Value(f), fs.Value(g)))
+	}
+	operands := pair(Node(f), uint32(g))
+	if result, known := fs.store.recall(op.code, operands); known {
+		return Func(result)
+	}
+	return Func(fs.store.remember(op.code, operands, Node(op.expand(f, g))))
+}
+
+func (op *Operator) expand(f, g Func) Func {
+	fs := op.fs
+	level := min(fs.Level(f), fs.Level(g))
+	fEdges, fDefault := fs.branches(f, level)
+	gEdges, gDefault := fs.branches(g, level)
+	fs.store.charge(edgeWork * (len(fEdges) + len(gEdges)))
+	// Two defaults each cover most of the values, so some value takes both.
+	otherwise := noFunc
+	if fDefault != noFunc && gDefault != noFunc {
+		otherwise = op.Apply(fDefault, gDefault)
+	}
+	base := fs.open(level, otherwise)
+	for len(fEdges)+len(gEdges) > 0 {
+		value := min(firstValue(fEdges), firstValue(gEdges))
+		var fChild, gChild Func
+		fChild, fEdges = take(fEdges, fDefault, value)
+		gChild, gEdges = take(gEdges, gDefault, value)
+		if child := op.Apply(fChild, gChild); child != otherwise {
+			fs.push(value, child)
+		}
+	}
+	return fs.close(base)
+}
+
+func firstValue(edges []Edge) int {
+	if len(edges) == 0 {
+		return 1<<31 - 1
+	}
+	return edges[0].Value()
+}

@@ -1,0 +1,195 @@
+package state
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+
+	"ringcheck/budget"
+)
+
+// A partition sorts items into classes, numbered in the order of their first members.
+type partition struct {
+	class   []uint16 // by item
+	members []int    // the first of each class
+}
+
+func mix(hash, v uint64) uint64 { return bits.RotateLeft64((hash^v)*0x9e3779b97f4a7c15, 29) + 1 }
+
+// classify partitions items by equal. Equal items have equal hashes.
+func classify(b *budget.Budget, hashes []uint64, equal func(a, b int) bool) partition {
+	p := partition{class: budget.Make[uint16](b, len(hashes))}
+	byHash := map[uint64]int{}
+	for item, hash := range hashes {
+		class, known := byHash[hash]
+		for known && !equal(p.members[class], item) {
+			hash++
+			class, known = byHash[hash]
+		}
+		if !known {
+			class = len(p.members)
+			byHash[hash], p.members = class, append(p.members, item)
+		}
+		p.class[item] = uint16(class)
+	}
+	return p
+}
+
+// NewTable returns the table of a node with self local states, between neighbours with left
+// and right. It calls moves for each combination, with 0 for a side that is not read, and
+// does not keep the result, which may be in any order. The table stays reserved in b.
+func NewTable(b *budget.Budget, left, self, right int, readsLeft, readsRight bool, moves func(l, s, r int) []Move) *Table {
+	scope := b.Scope()
+	apart := func(size int, read bool) partition {
+		p := partition{class: make([]uint16, size), members: []int{0}}
+		for local := 1; read && local < size; local++ {
+			p.class[local], p.members = uint16(local), append(p.members, local)
+		}
+		return p
+	}
+	t := blankTable(scope, apart(left, readsLeft), self, apart(right, readsRight))
+	t.fill(scope, moves)
+	t = t.merged(scope)
+	scope.Close()
+	b.Reserve(t.bytes())
+	return t
+}
+
+func blankTable(b *budget.Budget, left partition, size int, right partition) *Table {
+	t := &Table{Size: size, Left: left.class, Right: right.class, LeftClasses: len(left.members), RightClasses: len(right.members)}
+	t.Start = budget.Make[uint32](b, t.LeftClasses*size*t.RightClasses+1)
+	return t
+}
+
+func (t *Table) bytes() int64 {
+	return 2*int64(len(t.Left)+len(t.Right)) + 4*int64(len(t.Start)+cap(t.Moves))
+}
+
+// coordinates returns the left class, local state and right class of an entry.
+func (t *Table) coordinates(entry int) [sides]int {
+	return [sides]int{entry / t.RightClasses / t.Size, entry / t.RightClasses % t.Size, entry % t.RightClasses}
+}
+
+// advance moves on to the coordinates of the next entry.
+func (t *Table) advance(at *[sides]int) {
+	if at[rightSide]++; at[rightSide] == t.RightClasses {
+		at[rightSide] = 0
+		if at[selfSide]++; at[selfSide] == t.Size {
+			at[selfSide] = 0
+			at[leftSide]++
+		}
+	}
+}
+
+// fill sets every entry of a blank table from its classes.
+func (t *Table) fill(b *budget.Budget, moves func(l, s, r int) []Move) {
+	const batch, entryWork = 1 << 12, 15
+	var at [sides]int
+	for entry := range len(t.Start) - 1 {
+		if entry%batch == batch-1 {
+			b.Spend(batch * entryWork)
+		}
+		found, first := moves(at[leftSide], at[selfSide], at[rightSide]), len(t.Moves)
+		limitMoves(int64(first + len(found)))
+		t.Moves = append(budget.Grow(b, t.Moves, len(found)), found...)
+		if len(found) > 1 {
+			t.Moves = t.Moves[:first+len(normalize(t.Moves[first:]))]
+		}
+		t.Start[entry+1] = uint32(len(t.Moves))
+		t.advance(&at)
+	}
+}
+
+func limitMoves(moves int64) {
+	if moves > MaxMoves {
+		exceeded(MaxMoves, "give the variables and the choices fewer values", "a move table has too many moves")
+	}
+}
+
+func (m Move) key() uint64 { return uint64(m.To)<<16 | uint64(m.Action) }
+
+// normalize sorts moves and drops repeats, in place.
+func normalize(moves []Move) []Move {
+	slices.SortFunc(moves, func(a, b Move) int { return cmp.Compare(a.key(), b.key()) })
+	return slices.Compact(moves)
+}
+
+// hashes returns a hash of the moves for each left class and for each right class.
+func (t *Table) hashes(b *budget.Budget) (left, right []uint64) {
+	left, right = make([]uint64, t.LeftClasses), make([]uint64, t.RightClasses)
+	entry := 0
+	for l := range left {
+		b.Spend(2 * int64(t.Size*t.RightClasses))
+		for s := range t.Size {
+			for r := range right {
+				// Sums let the entries without a move, which are often most, be skipped.
+				for _, m := range t.Moves[t.Start[entry]:t.Start[entry+1]] {
+					hash := mix(0, m.key()<<16|uint64(s))
+					left[l] += mix(mix(hash, uint64(r)), 0)
+					right[r] += mix(mix(hash, uint64(l)), 0)
+				}
+				entry++
+			}
+		}
+	}
+	return left, right
+}
+
+// merged returns t with every two classes that have the same moves made one.
+func (t *Table) merged(b *budget.Budget) *Table {
+	agree := func(others int, same func(self, other int) bool) bool {
+		b.Spend(4 * int64(t.Size*others))
+		for self := range t.Size {
+			for other := range others {
+				if !same(self, other) {
+					return false
+				}
+			}
+		}
+		return true
+	}
+	leftHashes, rightHashes := t.hashes(b)
+	left := classify(b, leftHashes, func(x, y int) bool {
+		return agree(t.RightClasses, func(s, r int) bool { return slices.Equal(t.At(x, s, r), t.At(y, s, r)) })
+	})
+	right := classify(b, rightHashes, func(x, y int) bool {
+		return agree(t.LeftClasses, func(s, l int) bool { return slices.Equal(t.At(l, s, x), t.At(l, s, y)) })
+	})
+	if len(left.members) == t.LeftClasses && len(right.members) == t.RightClasses {
+		return t
+	}
+	merged := blankTable(b, left.of(t.Left), t.Size, right.of(t.Right))
+	merged.fill(b, func(l, s, r int) []Move { return t.At(left.members[l], s, right.members[r]) })
+	return merged
+}
+
+// of carries a partition of classes over to the local states in those classes.
+func (p partition) of(classes []uint16) partition {
+	coarse := make([]uint16, len(classes))
+	for local, class := range classes {
+		coarse[local] = p.class[class]
+	}
+	return partition{coarse, p.members}
+}
+
+// fingerprint hashes a sample of t. Equal tables have equal fingerprints.
+func (t *Table) fingerprint() uint64 {
+	const samples = 1 << 10
+	hash := mix(uint64(len(t.Start)), uint64(len(t.Moves)))
+	for i := 0; i < len(t.Start); i += 1 + len(t.Start)/samples {
+		hash = mix(hash, uint64(t.Start[i]))
+	}
+	for i := 0; i < len(t.Moves); i += 1 + len(t.Moves)/samples {
+		hash = mix(hash, t.Moves[i].key())
+	}
+	for _, class := range slices.Concat(t.Left, t.Right) {
+		hash = mix(hash, uint64(class))
+	}
+	return hash
+}
+
+// equal relies on merged tables being canonical.
+func (t *Table) equal(u *Table) bool {
+	return t.Size == u.Size && slices.Equal(t.Left, u.Left) && slices.Equal(t.Right, u.Right) &&
+		slices.Equal(t.Start, u.Start) && slices.Equal(t.Moves, u.Moves)
+}

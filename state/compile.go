@@ -1,0 +1,122 @@
+package state
+
+import (
+	"slices"
+	"sync/atomic"
+
+	"ringcheck/budget"
+	"ringcheck/lang"
+)
+
+// The compiler folds a protocol's expressions into terms (fold.go), and evaluates those in
+// bulk: row by row for domains and tables (program.go), and as diagrams for the predicate.
+type compiler struct {
+	*folder                // whose budget ends with the compilation
+	lasting *budget.Budget // for what the ring keeps
+
+	domains     []*domain // by the user's node number
+	domainCache map[domainKey]*domain
+	planCache   map[string]*plan
+
+	entries, tableWork int64 // of all plans
+	workDone           atomic.Int64
+}
+
+// Compile builds a ring. Its errors are those of [Bind]. It halts when the budget ends,
+// and the ring's memory stays reserved in b.
+func Compile(b *budget.Budget, p *lang.Protocol, o Options) (ring *Ring, err error) {
+	scratch, lasting := b.Scope(), b.Scope()
+	defer scratch.Close()
+	c := &compiler{folder: newFolder(scratch, p), lasting: lasting, domainCache: map[domainKey]*domain{}, planCache: map[string]*plan{}}
+	binding, err := c.bind(o)
+	if err == nil {
+		err = budget.Guard(func() { ring = c.ring(binding) })
+	}
+	if err != nil {
+		lasting.Close()
+	}
+	switch err.(type) {
+	case nil, *OptionError, *RequireError, *LimitError, *lang.Error:
+	default:
+		budget.Halt(err)
+	}
+	return ring, err
+}
+
+func (c *compiler) ring(binding *Binding) *Ring {
+	p := c.protocol
+	if len(p.Actions) > MaxActions {
+		exceeded(MaxActions, "merge similar actions with a choice", "the protocol has too many action names (%d)", len(p.Actions))
+	}
+	r := &Ring{
+		Actions: p.Actions, Params: binding.Params, Daemon: binding.Daemon, Fairness: binding.Fairness,
+		PredicateName: binding.PredicateName, Always: binding.Predicate.Always,
+		Silent: p.Silent, Progress: p.Progress, NamedProgress: len(p.ProgressActions) > 0,
+	}
+	c.b.Phase("tables")
+	c.buildDomains()
+	r.Variables = c.variables()
+	plans, declared := c.planNodes()
+	r.Counted = c.counted(declared)
+	nodes := budget.Make[Node](c.lasting, c.nodes)
+	tables := map[uint64][]*Table{}
+	for id, plan := range plans {
+		if plan.table == nil {
+			c.node = id
+			plan.table = c.share(tables, c.tabulate(plan))
+		}
+		nodes[id] = Node{ID: id, Locals: c.localsOf(c.domains[id]), Table: plan.table, Declared: declared[id]}
+	}
+	r.Nodes = layOut(c.lasting, nodes)
+	c.b.Phase("predicate")
+	r.Predicate = c.predicate(r, binding.Predicate.Body)
+	c.settle()
+	return r
+}
+
+// share returns the one table that is equal to t.
+func (c *compiler) share(tables map[uint64][]*Table, t *Table) *Table {
+	hash := t.fingerprint()
+	if i := slices.IndexFunc(tables[hash], t.equal); i >= 0 {
+		return tables[hash][i]
+	}
+	c.lasting.Reserve(t.bytes())
+	tables[hash] = append(tables[hash], t)
+	return t
+}
+
+func (c *compiler) variables() []Variable {
+	variables := make([]Variable, len(c.protocol.Vars))
+	for v, declared := range c.protocol.Vars {
+		variables[v].Name = declared.Name
+		switch declared.Domain.Type {
+		case lang.Boolean:
+			variables[v].Kind = Boolean
+		case lang.Symbol:
+			variables[v].Kind = Symbol
+			for _, symbol := range c.domains[0].layers[v].values {
+				variables[v].Symbols = append(variables[v].Symbols, c.protocol.Symbols[symbol])
+			}
+		}
+	}
+	return variables
+}
+
+// counted says which actions are progress.
+func (c *compiler) counted(declared [][]uint16) []bool {
+	p := c.protocol
+	counted := slices.Repeat([]bool{len(p.ProgressActions) == 0}, len(p.Actions))
+	for _, name := range p.ProgressActions {
+		action := slices.Index(p.Actions, name.Name)
+		counted[action] = true
+		if !slices.ContainsFunc(declared, func(actions []uint16) bool {
+			c.step(1)
+			_, found := slices.BinarySearch(actions, uint16(action))
+			return found
+		}) {
+			c.refuse(name.Pos, "its node range is empty: choose other parameters, or leave it out of progress",
+				"no node has the action %q%s", name.Name, c.describeParams())
+		}
+	}
+	return counted
+}

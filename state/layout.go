@@ -1,0 +1,56 @@
+package state
+
+import (
+	"slices"
+
+	"ringcheck/budget"
+)
+
+// layOut puts nodes, which are in the user's order, in their positions.
+func layOut(b *budget.Budget, nodes []Node) []Node {
+	readsLeft := slices.ContainsFunc(nodes, func(n Node) bool { return n.Table.LeftClasses > 1 })
+	readsRight := slices.ContainsFunc(nodes, func(n Node) bool { return n.Table.RightClasses > 1 })
+	if readsLeft && readsRight {
+		return nodes
+	}
+	first := mostUnusual(nodes)
+	nodes = slices.Concat(nodes[first:], nodes[:first])
+	if readsRight {
+		slices.Reverse(nodes[1:])
+		mirrors := map[*Table]*Table{}
+		for p, node := range nodes {
+			if mirrors[node.Table] == nil {
+				mirrors[node.Table] = mirror(b, node.Table)
+			}
+			nodes[p].Table = mirrors[node.Table]
+		}
+	}
+	return nodes
+}
+
+// mostUnusual is the first node that reads nobody, or else the first with the rarest table.
+func mostUnusual(nodes []Node) int {
+	users := map[*Table]int{}
+	for id, node := range nodes {
+		if node.Table.LeftClasses == 1 && node.Table.RightClasses == 1 {
+			return id
+		}
+		users[node.Table]++
+	}
+	rarest := 0
+	for id, node := range nodes {
+		if users[node.Table] < users[nodes[rarest].Table] {
+			rarest = id
+		}
+	}
+	return rarest
+}
+
+// mirror swaps the sides of a table that does not read to the left.
+func mirror(b *budget.Budget, t *Table) *Table {
+	mirrored := &Table{Size: t.Size, Left: t.Right, Right: t.Left, LeftClasses: t.RightClasses, RightClasses: 1}
+	mirrored.Start, mirrored.Moves = budget.Make[uint32](b, len(t.Start)), budget.Make[Move](b, len(t.Moves))[:0]
+	mirrored.fill(b, func(l, s, _ int) []Move { return t.At(0, s, l) })
+	b.Release(t.bytes() - 2*int64(len(t.Left)+len(t.Right)))
+	return mirrored
+}

@@ -1,0 +1,191 @@
+package state
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"ringcheck/budget"
+	"ringcheck/diagram"
+	"ringcheck/lang"
+)
+
+// An evaluator turns terms whose places are positions into functions of the configuration.
+type evaluator struct {
+	*compiler
+	*diagram.Functions
+	ring      *Ring
+	functions []diagram.Func // by term; 0 until it is evaluated
+	operators [operators]*diagram.Operator
+	clamps    map[int64]*diagram.Operator
+}
+
+// predicate returns the set of configurations in which body holds.
+func (c *compiler) predicate(r *Ring, body *lang.Expr) diagram.Set {
+	holds := c.foldPredicate(r, body)
+	sizes := r.Sizes()
+	working, copying := c.b.Scope(), c.b.Scope()
+	e := &evaluator{
+		compiler: c, Functions: diagram.NewFunctions(working, sizes), ring: r,
+		functions: budget.Make[diagram.Func](working, len(c.terms)), clamps: map[int64]*diagram.Operator{},
+	}
+	if faults := e.function(holds.fault); faults != e.Constant(0) {
+		e.reportWitness(faults)
+	}
+	function := e.function(holds.term)
+	store := diagram.NewStore(copying, sizes)
+	root := e.NonZero(function, store)
+	working.Close()
+	forest := store.Freeze(root)
+	copying.Close()
+	c.lasting.Reserve(8*int64(cap(forest.Edges)) + 4*int64(cap(forest.Start)))
+	return forest.Set(0)
+}
+
+func (c *compiler) foldPredicate(r *Ring, body *lang.Expr) value {
+	positions := budget.Make[int](c.b, c.nodes)
+	for p, node := range r.Nodes {
+		positions[node.ID] = p
+	}
+	c.node = Nobody
+	c.variable = func(e *lang.Expr, node int) value {
+		return value{term: c.read(positions[node], e.Index, c.domains[node])}
+	}
+	c.enabled = func(node int) ref {
+		p := positions[node]
+		read := r.reads(p)
+		return c.intern(term{form{op: opEnabled, a: small(p)}, interval{0, 1}, int32(read[0].position), int32(read[len(read)-1].position)})
+	}
+	return c.fold(body)
+}
+
+// A reading is a position on which a table depends, and the side on which it lies.
+type reading struct{ position, side int }
+
+// reads lists what position p reads, by ascending position.
+func (r *Ring) reads(p int) []reading {
+	n, t := len(r.Nodes), r.Nodes[p].Table
+	read := append(make([]reading, 0, sides), reading{p, selfSide})
+	if t.LeftClasses > 1 {
+		read = append(read, reading{(p + n - 1) % n, leftSide})
+	}
+	if t.RightClasses > 1 {
+		read = append(read, reading{(p + 1) % n, rightSide})
+	}
+	slices.SortFunc(read, func(a, b reading) int { return a.position - b.position })
+	return read
+}
+
+func (e *evaluator) reportWitness(faults diagram.Func) {
+	const shown = 8
+	path, number := e.Witness(faults)
+	var parts []string
+	for _, step := range path[:min(len(path), shown)] {
+		id := e.ring.Nodes[step.Level].ID
+		parts = append(parts, e.describeState(fmt.Sprintf("%%s[%d]", id), e.domains[id], step.Value))
+	}
+	if len(path) > shown {
+		parts = append(parts, "...")
+	}
+	if len(parts) == 0 {
+		e.report(number, " in every configuration"+e.describeParams())
+	}
+	e.report(number, " when "+strings.Join(parts, ", "))
+}
+
+func (e *evaluator) function(r ref) diagram.Func {
+	if r.isSmall() {
+		return e.Constant(int64(r.index()))
+	}
+	if e.functions[r.index()] == 0 {
+		e.functions[r.index()] = e.build(r)
+	}
+	return e.functions[r.index()]
+}
+
+func (e *evaluator) build(r ref) diagram.Func {
+	t := e.at(r)
+	switch t.op {
+	case opConst:
+		return e.Constant(t.low)
+	case opRead:
+		column := e.domains[e.ring.Nodes[t.first].ID].columns[t.b.index()]
+		return e.Select(int(t.first), func(local int) diagram.Func { return e.Constant(column[local]) })
+	case opEnabled:
+		p := t.a.index()
+		return e.canMove(e.ring.Nodes[p].Table, e.ring.reads(p), [sides]int{})
+	case opCond:
+		return e.branch(t)
+	case opAnd, opOr, opMin, opMax:
+		return e.chain(r, t.op)
+	case opAdd, opSub:
+		return e.sum(r)
+	case opEq, opNe, opLt, opLe:
+		if f, done := e.compareSum(t); done {
+			return f
+		}
+	case opMod:
+		if f, done := e.reduceSum(t); done {
+			return f
+		}
+	}
+	return e.operator(t.op).Apply(e.function(t.a), e.function(t.b))
+}
+
+func (e *evaluator) operator(op operator) *diagram.Operator {
+	if e.operators[op] == nil {
+		made := e.Operator(op.apply)
+		switch op {
+		case opAnd, opMul:
+			made.WithIdentity(1).WithAbsorbing(0)
+		case opOr:
+			made.WithIdentity(0).WithAbsorbing(1)
+		case opAdd:
+			made.WithIdentity(0)
+		}
+		e.operators[op] = made
+	}
+	return e.operators[op]
+}
+
+// canMove reads off a table where its node is enabled. at holds the classes of the sides already read.
+func (e *evaluator) canMove(t *Table, unread []reading, at [sides]int) diagram.Func {
+	side, classes := unread[0].side, [sides][]uint16{leftSide: t.Left, rightSide: t.Right}
+	var byClass []diagram.Func
+	if side != selfSide && len(unread) > 1 {
+		byClass = make([]diagram.Func, len(classes[side]))
+	}
+	return e.Select(unread[0].position, func(local int) diagram.Func {
+		if at[side] = local; side != selfSide {
+			at[side] = int(classes[side][local])
+		}
+		switch {
+		case len(unread) == 1:
+			return e.Constant(truth(len(t.At(at[leftSide], at[selfSide], at[rightSide])) > 0))
+		case byClass == nil:
+			return e.canMove(t, unread[1:], at)
+		case byClass[at[side]] == 0:
+			byClass[at[side]] = e.canMove(t, unread[1:], at)
+		}
+		return byClass[at[side]]
+	})
+}
+
+// branch evaluates a conditional, and no more of it than it must.
+func (e *evaluator) branch(t term) diagram.Func {
+	// Where one side is a constant, as in most tests for a fault, the other often is too.
+	if (t.b.isSmall() || t.c.isSmall()) && e.function(t.b) == e.function(t.c) {
+		return e.function(t.b)
+	}
+	no, test := e.Constant(0), e.function(t.a)
+	if test == no {
+		return e.function(t.c)
+	}
+	if test.IsConstant() {
+		return e.function(t.b)
+	}
+	times := e.operator(opMul)
+	return e.operator(opAdd).Apply(
+		times.Apply(e.operator(opNe).Apply(test, no), e.function(t.b)),
+		times.Apply(e.operator(opEq).Apply(test, no), e.function(t.c)))
+}

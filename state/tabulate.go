@@ -1,0 +1,197 @@
+package state
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"ringcheck/budget"
+	"ringcheck/lang"
+)
+
+// pieceWork is the number of operations in a worker's share of a table.
+const pieceWork = 1 << 18
+
+// A piece is a run of entries, filled by one worker.
+type piece struct {
+	first, end int
+	moves      []Move
+	mistake    func() // reports what was wrong with its first bad entry
+}
+
+// A filler is one worker's scratch space for a plan.
+type filler struct {
+	*compiler
+	*plan
+	machine *machine
+	faults  []int64
+	guards  [][]int64   // by rule
+	values  [][][]int64 // by rule and assignment
+	next    []int64     // the variables after a move
+	moves   []Move
+}
+
+// tabulate fills a plan's table.
+func (c *compiler) tabulate(p *plan) *Table {
+	scope := c.b.Scope()
+	defer scope.Close()
+	t := blankTable(scope, p.classes[leftSide], p.domains[selfSide].size, p.classes[rightSide])
+	entries, length := int(p.entries()), int(max(pieceWork/p.entryWork(), maxWidth))
+	pieces := make([]piece, (entries+length-1)/length)
+	fillers := make([]*filler, scope.Workers())
+	// Only pieces after one that fails are skipped, so the first mistake is always found.
+	var moves atomic.Int64
+	var skipFrom atomic.Int64
+	skipFrom.Store(int64(len(pieces)))
+	scope.Each(len(pieces), func(worker, i int) {
+		if int64(i) >= skipFrom.Load() {
+			return
+		}
+		if fillers[worker] == nil {
+			fillers[worker] = c.newFiller(scope, p)
+		}
+		part := &pieces[i]
+		part.first, part.end = i*length, min((i+1)*length, entries)
+		if fillers[worker].fill(t, part); part.mistake != nil {
+			skipFrom.Store(int64(i))
+			return
+		}
+		limitMoves(moves.Add(int64(len(part.moves))))
+		part.moves = append(budget.Make[Move](scope, len(part.moves))[:0], part.moves...)
+		work := int64(part.end-part.first) * p.entryWork()
+		scope.Spend(work)
+		scope.Progress(c.workDone.Add(work), c.tableWork)
+	})
+	for _, part := range pieces {
+		if part.mistake != nil {
+			part.mistake()
+		}
+	}
+	t.Moves = budget.Make[Move](scope, int(moves.Load()))
+	offsets := make([]uint32, len(pieces)+1)
+	for i, part := range pieces {
+		offsets[i+1] = offsets[i] + uint32(len(part.moves))
+	}
+	scope.Each(len(pieces), func(_, i int) {
+		copy(t.Moves[offsets[i]:], pieces[i].moves)
+		budget.Free(scope, pieces[i].moves)
+		pieces[i].moves = nil
+		for entry := pieces[i].first; entry < pieces[i].end; entry++ {
+			t.Start[entry+1] += offsets[i]
+		}
+	})
+	return t.merged(scope)
+}
+
+func (c *compiler) newFiller(b *budget.Budget, p *plan) *filler {
+	m := p.program.newMachine(b, int(p.entries()))
+	f := &filler{compiler: c, plan: p, machine: m, faults: m.result(p.faults), next: make([]int64, len(c.protocol.Vars))}
+	for _, r := range p.rules {
+		values := make([][]int64, len(r.values))
+		for i, v := range r.values {
+			values[i] = m.result(v)
+		}
+		f.guards, f.values = append(f.guards, m.result(r.guard)), append(f.values, values)
+	}
+	return f
+}
+
+// fill evaluates a piece. Its moves are left in scratch space, and t.Start counts from the first of them.
+func (f *filler) fill(t *Table, part *piece) {
+	f.moves = f.moves[:0]
+	var classes [sides][maxWidth]uint16
+	at := t.coordinates(part.first)
+	for start := part.first; start < part.end; start += f.machine.width {
+		count := min(f.machine.width, part.end-start)
+		for lane := range count {
+			classes[leftSide][lane], classes[selfSide][lane], classes[rightSide][lane] = uint16(at[leftSide]), uint16(at[selfSide]), uint16(at[rightSide])
+			t.advance(&at)
+		}
+		for i, input := range f.program.inputs {
+			lanes, column := f.machine.lanes(input.register), f.plan.columns[i]
+			for lane, class := range classes[input.term.first][:count] {
+				lanes[lane] = column[class]
+			}
+		}
+		f.machine.run()
+		for lane := range count {
+			if failed := f.collect(lane, int(classes[selfSide][lane])); failed != nil {
+				part.mistake = func() { failed(f.describeEntry(t.coordinates(start + lane))) }
+				return
+			}
+			t.Start[start+lane+1] = uint32(len(f.moves))
+		}
+	}
+	part.moves = f.moves
+}
+
+// collect appends the moves of one lane, or returns a function that reports its mistake.
+func (f *filler) collect(lane, self int) (report func(where string)) {
+	if number := f.faults[lane]; number != 0 {
+		return func(where string) { f.report(number, where) }
+	}
+	d, first := f.plan.domains[selfSide], len(f.moves)
+	for i, guard := range f.guards {
+		if guard[lane] == 0 {
+			continue
+		}
+		r := &f.rules[i]
+		for v, column := range d.columns {
+			f.next[v] = column[self]
+		}
+		for k, assign := range r.action.Assigns {
+			f.next[assign.Var] = f.values[i][k][lane]
+		}
+		to, found := d.find(f.next)
+		if !found {
+			next := slices.Clone(f.next)
+			return func(where string) { f.reportAssignment(r, next, to, where+f.describeBound(r.bound)) }
+		}
+		f.moves = append(f.moves, Move{uint16(to), uint16(r.action.Index)})
+	}
+	if len(f.moves)-first > 1 {
+		f.moves = f.moves[:first+len(normalize(f.moves[first:]))]
+	}
+	return nil
+}
+
+// describeEntry gives the node, and the values of itself and of the neighbours that it reads.
+func (f *filler) describeEntry(at [sides]int) string {
+	var parts []string
+	for side, format := range [sides]string{"left.%s", "%s", "right.%s"} {
+		if members := f.classes[side].members; side == selfSide {
+			parts = append(parts, f.describeState(format, f.plan.domains[side], at[side]))
+		} else if len(members) > 1 {
+			parts = append(parts, f.describeState(format, f.plan.domains[side], members[at[side]]))
+		}
+	}
+	return fmt.Sprintf(" at node %d, when %s", f.plan.node, strings.Join(parts, ", "))
+}
+
+// reportAssignment halts because variable v rules out the values in next.
+func (f *filler) reportAssignment(r *rule, next []int64, v int, where string) {
+	var assigned []string
+	for _, assign := range r.action.Assigns {
+		assigned = append(assigned, assign.Name+" := "+f.describeValue(f.protocol.Vars[assign.Var].Domain.Type, next[assign.Var]))
+	}
+	variable, l := f.protocol.Vars[v], &f.plan.domains[selfSide].layers[v]
+	if _, inDomain := l.digit(next[v]); inDomain {
+		f.refuse(r.action.Assigns[0].Pos, "strengthen the guard, or weaken the where",
+			"%s breaks the where of %q%s", strings.Join(assigned, ", "), variable.Name, where)
+	}
+	i := slices.IndexFunc(r.action.Assigns, func(assign *lang.Assign) bool { return assign.Var == v })
+	f.refuse(r.action.Assigns[i].Pos, "strengthen the guard, widen the domain, or wrap a number with %",
+		"%s leaves the domain %s%s", assigned[i], f.describeDomain(variable.Domain, l.values), where)
+}
+
+func (f *folder) describeDomain(d *lang.Domain, values []int64) string {
+	if d.Low != nil {
+		return fmt.Sprintf("%d..%d", values[0], values[len(values)-1])
+	}
+	items := make([]string, len(values))
+	for i, v := range values {
+		items[i] = f.describeValue(d.Type, v)
+	}
+	return "{" + strings.Join(items, ", ") + "}"
+}
