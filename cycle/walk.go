@@ -6,6 +6,7 @@ package cycle
 import (
 	"math/rand/v2"
 	"slices"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/cespare/xxhash/v2"
@@ -30,11 +31,14 @@ const (
 // tryWalks runs the walks numbered from first to below last, in ever larger batches, until
 // one meets the floor or the work is spent.
 func (s *coreSearch) tryWalks(b *budget.Budget, first, last int, work int64) {
-	deadline := b.Spent() + work
-	for size := 2; first < last && s.floor < s.limit() && b.Spent() < deadline; size = min(2*size, 16) {
+	var spent atomic.Int64
+	for size := 2; first < last && s.floor < s.limit() && spent.Load() < work; size = min(2*size, 16) {
 		cycles := make([]path, min(size, last-first))
 		b.Each(len(cycles), func(_, i int) {
-			b.Try(work/int64(policies), func(b *budget.Budget) { cycles[i] = s.newWalk(b, first+i).run(b) })
+			b.Try(work/int64(policies), func(b *budget.Budget) {
+				defer func() { spent.Add(b.Spent()) }()
+				cycles[i] = s.newWalk(b, first+i).run(b)
+			})
 		})
 		for _, cycle := range cycles {
 			s.offer(cycle)

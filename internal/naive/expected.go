@@ -7,6 +7,8 @@ import (
 	"os"
 	"testing"
 
+	"ringcheck/budget"
+	"ringcheck/protocols"
 	"ringcheck/state"
 )
 
@@ -31,6 +33,20 @@ type Answer struct {
 
 func (c Case) String() string {
 	return fmt.Sprint(c.Protocol, " ", c.Params, " ", c.Daemon, " ", c.Fairness, " ", c.Predicate)
+}
+
+// Ring compiles the case, or ends the test.
+func (c Case) Ring(t testing.TB) *state.Ring {
+	t.Helper()
+	protocol, err := protocols.Load(c.Protocol)
+	if err != nil {
+		t.Fatal(err)
+	}
+	ring, err := state.Compile(budget.Unlimited(1), protocol, state.Options{Params: c.Params, Predicate: c.Predicate, Daemon: c.Daemon, Fairness: c.Fairness})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return ring
 }
 
 // Expected reads the cases of testdata/expected.jsonl, given its path from the test's folder.

@@ -1,0 +1,170 @@
+package cycle
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"testing"
+
+	"ringcheck/budget"
+	"ringcheck/diagram"
+	"ringcheck/internal/naive"
+	"ringcheck/internal/randomring"
+	"ringcheck/state"
+)
+
+var (
+	daemons    = []state.Daemon{state.Central, state.Distributed, state.LocallyCentral, state.Synchronous}
+	fairnesses = []state.Fairness{state.Unfair, state.Weak, state.Strong}
+)
+
+// efforts force each technique to do the work on tiny rings.
+var efforts = map[string]effort{
+	"usual":    usualEffort(),
+	"listed":   {large: 1 << 20, exhaustive: 1e9},
+	"given up": {large: 1 << 20},
+	"unlisted": {ball: 40, quick: 1e7, thorough: 1e7},
+	"hurried":  {ball: 10, quick: 1e3, thorough: 2e5},
+	"diagrams": {},
+}
+
+func seeds(n int) int {
+	if testing.Short() {
+		return n / 4
+	}
+	return n
+}
+
+func setOf(g *naive.Graph, vertices []int) diagram.Set {
+	var configs []state.Config
+	for _, v := range slices.Sorted(slices.Values(vertices)) {
+		configs = append(configs, g.Configs[v])
+	}
+	store := diagram.NewStore(budget.Unlimited(1), g.Steps.Ring.Sizes())
+	return store.Freeze(gather(store, configs, 0)).Set(0)
+}
+
+// downstream adds all that the vertices lead to inside within.
+func downstream(g *naive.Graph, vertices []int, within naive.Set) []int {
+	for i := 0; i < len(vertices); i++ {
+		for _, e := range g.Out[vertices[i]] {
+			if within[e.To] && !slices.Contains(vertices, e.To) {
+				vertices = append(vertices, e.To)
+			}
+		}
+	}
+	return vertices
+}
+
+// A question is a set in which cycles of some steps are sought.
+type question struct {
+	steps    state.Steps
+	fairness state.Fairness
+	inside   func(state.Config) bool
+	shortest int
+}
+
+// ask checks an answer, and that it and its work are the same on any number of workers.
+func (q question) ask(t *testing.T, name string, find func(*budget.Budget) Found) Found {
+	t.Helper()
+	var first Found
+	var spent int64
+	for _, workers := range []int{1, 2, 16} {
+		b := budget.Unlimited(workers)
+		var found Found
+		if err := budget.Guard(func() { found = find(b) }); err != nil {
+			t.Fatalf("%s: %v", name, err)
+		}
+		if b.MemoryLeft() != b.MemoryLimit() {
+			t.Fatalf("%s: %d bytes stay reserved", name, b.MemoryLimit()-b.MemoryLeft())
+		}
+		if workers == 1 {
+			first, spent = found, b.Spent()
+		} else if !reflect.DeepEqual(found, first) || b.Spent() != spent {
+			t.Fatalf("%s: on %d workers %v after %d, on one %v after %d", name, workers, found, b.Spent(), first, spent)
+		}
+	}
+	if err := naive.ReplayCycle(q.steps, q.fairness, q.inside, first.Run); err != nil {
+		t.Fatalf("%s: %v", name, err)
+	}
+	if length := len(first.Run.Moves); length < q.shortest || first.LowerBound > q.shortest || first.Minimal != (first.LowerBound == length) {
+		t.Fatalf("%s: %d steps, bound %d, minimal %v; the shortest has %d", name, length, first.LowerBound, first.Minimal, q.shortest)
+	}
+	return first
+}
+
+func TestShortestOnRandomRings(t *testing.T) {
+	asked, minimal := map[string]int{}, map[string]int{}
+	families := randomring.Families()
+	for seed := range seeds(400) {
+		text := randomring.TextUpTo(families[seed%len(families)], seed, 130)
+		for _, daemon := range daemons {
+			m := naive.New(randomring.Compile(t, text, daemon, state.Unfair))
+			g, within := m.Graph, m.Legitimate.Complement()
+			if seed%3 == 0 {
+				g, within = naive.NewGraph(m.Steps.With(seed%len(m.Ring.Nodes), state.Starved)), m.Where(func(state.Config) bool { return true })
+			}
+			for _, fairness := range fairnesses {
+				components := g.FairComponents(within, fairness)
+				if len(components) == 0 {
+					continue
+				}
+				q := question{g.Steps, fairness, func(c state.Config) bool { return within[g.Index(c)] }, g.ShortestCycle(within, fairness)}
+				core := Core{g.Steps, fairness, setOf(g, components[len(components)-1]), false}
+				if seed%5 > 0 {
+					members := slices.Concat(components...)
+					if fairness != state.Strong { // there, more members could make a fair component unfair
+						members = downstream(g, members, within)
+					}
+					core.Set, core.Complete = setOf(g, members), true
+				}
+				for name, e := range efforts {
+					label := fmt.Sprintf("seed %d, %s, %s, %s\n%s", seed, daemon, fairness, name, text)
+					found := q.ask(t, label, func(b *budget.Budget) Found { return e.shortest(b, core) })
+					if core.Complete && fairness == state.Unfair && (name == "usual" || name == "listed") && !found.Minimal {
+						t.Fatalf("%s: not minimal", label)
+					}
+					if asked[name]++; found.Minimal {
+						minimal[name]++
+					}
+				}
+			}
+		}
+	}
+	t.Log(asked, minimal)
+	if asked["usual"] < seeds(400) || minimal["unlisted"] < asked["unlisted"]*3/4 {
+		t.Errorf("asked %v, of which minimal %v", asked, minimal)
+	}
+}
+
+func TestShortestLapOnRandomRings(t *testing.T) {
+	asked := 0
+	for seed := range seeds(1200) {
+		text := randomring.TextUpTo([]randomring.Family{randomring.Lap, randomring.LapShift}[seed%2], seed, 1100)
+		ring := randomring.Compile(t, text, state.Central, state.Unfair)
+		m := naive.New(ring)
+		if !m.Fails(naive.Cycle) {
+			continue
+		}
+		asked++
+		q := question{m.Steps, state.Strong, func(c state.Config) bool { return !m.IsLegitimate(c) }, m.Shortest(naive.Cycle)}
+		cores := lapCores(budget.Unlimited(1), ring, legitimateSet(m))
+		for name, e := range efforts {
+			label := fmt.Sprintf("seed %d, %s\n%s", seed, name, text)
+			found := q.ask(t, label, func(b *budget.Budget) Found { return e.shortestLap(b, ring, cores) })
+			if (name == "usual" || name == "listed") && !found.Minimal {
+				t.Fatalf("%s: not minimal", label)
+			}
+		}
+	}
+	if asked < seeds(100) {
+		t.Errorf("only %d rings have a cycle", asked)
+	}
+}
+
+func legitimateSet(m *naive.Model) diagram.Set {
+	if members := m.Legitimate.Members(); members != nil {
+		return setOf(m.Graph, members)
+	}
+	return diagram.Product(m.Ring.Sizes(), func(int, int) bool { return false })
+}

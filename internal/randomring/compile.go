@@ -1,0 +1,29 @@
+package randomring
+
+import (
+	"testing"
+
+	"ringcheck/budget"
+	"ringcheck/lang"
+	"ringcheck/state"
+)
+
+// Parse parses a protocol's text, or ends the test.
+func Parse(t testing.TB, text string) *lang.Protocol {
+	t.Helper()
+	protocol, err := lang.Parse("random", "random.ring", []byte(text))
+	if err != nil {
+		t.Fatalf("%v\n%s", err, text)
+	}
+	return protocol
+}
+
+// Compile compiles a protocol's text, or ends the test.
+func Compile(t testing.TB, text string, daemon state.Daemon, fairness state.Fairness) *state.Ring {
+	t.Helper()
+	ring, err := state.Compile(budget.Unlimited(1), Parse(t, text), state.Options{Daemon: daemon, Fairness: fairness})
+	if err != nil {
+		t.Fatalf("%v\n%s", err, text)
+	}
+	return ring
+}
