@@ -47,9 +47,9 @@ type Result struct {
 	ProgressActions []string        `json:"progress_actions,omitempty"`
 	Counterexample  *Counterexample `json:"counterexample,omitempty"`
 
-	WorstCaseSteps  Bound `json:"worst_case_steps,omitzero"`
-	SlowestRun      *Run  `json:"slowest_run,omitempty"`
-	WorstCaseRounds Bound `json:"worst_case_rounds,omitzero"`
+	WorstCaseSteps  Bound       `json:"worst_case_steps,omitzero"`
+	SlowestRun      *SlowestRun `json:"slowest_run,omitempty"`
+	WorstCaseRounds Bound       `json:"worst_case_rounds,omitzero"`
 
 	// Properties and NeverEnabled are filled by Options.All.
 	Properties   []Property `json:"properties,omitempty"`
@@ -89,8 +89,8 @@ type Counterexample struct {
 	Trace   Trace `json:"trace"`
 }
 
-// A Run is a slowest run: it starts outside L, if anything lies there, and ends in L.
-type Run struct {
+// A SlowestRun starts outside L, if anything lies there, and ends in L.
+type SlowestRun struct {
 	Steps int   `json:"steps"`
 	Trace Trace `json:"trace"`
 }

@@ -6,15 +6,16 @@ import (
 	"ringcheck/state"
 )
 
-// An effort is the point, in work, at which to stop improving a verdict that is already in hand.
-type effort int64
+// An Effort is the point, in work, at which to stop improving a verdict that is already in hand.
+type Effort int64
 
-// effortAfter allows a few times the work done since began, and about a second.
-func effortAfter(b *budget.Budget, began int64) effort {
-	return effort(b.Spent() + 4*(b.Spent()-began) + 1e9)
+// EffortAfter allows a few times the work done since began, and about a second.
+func EffortAfter(b *budget.Budget, began int64) Effort {
+	return Effort(b.Spent() + 4*(b.Spent()-began) + 1e9)
 }
 
-func (e effort) isSpent(b *budget.Budget) bool { return b.Spent() > int64(e) }
+// IsSpent reports whether the point has been passed.
+func (e Effort) IsSpent(b *budget.Budget) bool { return b.Spent() > int64(e) }
 
 // Convergence implements Searcher.
 func (s *searcher[S]) Convergence(slowest bool) Cycles {

@@ -22,10 +22,10 @@ func (s *searcher[S]) peelNode(r Relation, p int, domain S, keep bool) peeling[S
 // nodeCycles peels domain by each of the positions in turn, and finds the cycles that move any of them.
 func (s *searcher[S]) nodeCycles(steps state.Steps, domain S, positions []int) (cycles Cycles, core S) {
 	mark, began := s.e.Mark(), s.b.Spent()
-	var extra effort
+	var extra Effort
 	core = s.e.Minus(domain, domain)
 	for done, p := range positions {
-		if cycles.Found && extra.isSpent(s.b) {
+		if cycles.Found && extra.IsSpent(s.b) {
 			return Cycles{Found: true}, core
 		}
 		if steps.Roles[p] == state.Still {
@@ -40,7 +40,7 @@ func (s *searcher[S]) nodeCycles(steps state.Steps, domain S, positions []int) (
 		case !peeled.empty:
 			core = s.e.Union(core, turn.peelNode(Relation{Steps: steps, Backward: true}, p, peeled.core, false).core)
 			if !cycles.Found {
-				cycles, extra = Cycles{Found: true, Complete: true}, effortAfter(s.b, began)
+				cycles, extra = Cycles{Found: true, Complete: true}, EffortAfter(s.b, began)
 			}
 		case !cycles.Found:
 			cycles.Chains = append(cycles.Chains, s.chain(proof.ByNode, peeled.layers, p)...)

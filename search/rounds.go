@@ -5,6 +5,7 @@ import (
 
 	"ringcheck/budget"
 	"ringcheck/diagram"
+	"ringcheck/proof"
 	"ringcheck/state"
 )
 
@@ -97,12 +98,15 @@ func renewal(owing *state.Ring) *Relation {
 }
 
 // Rounds implements Searcher. Its sets hold the configurations at the end of a round.
-func (s *searcher[S]) Rounds() (rounds int, bounded bool) {
+func (s *searcher[S]) Rounds() proof.Bound {
 	outside := s.outside()
 	paid := s.e.Load(diagram.Product(s.Ring.Sizes(), func(_, value int) bool { return value%2 == 0 }))
 	forward, renew := &Relation{Steps: s.Ring.Steps()}, renewal(s.Ring)
 	p := s.peel(s.e.Intersect(outside, paid), false, func(set S) S {
 		return s.e.Intersect(Reach(s.b, s.e, forward, s.e.Image(renew, set, outside), outside), paid)
 	})
-	return p.depth, p.empty
+	if !p.empty {
+		return proof.Bound{Known: true, Unbounded: true}
+	}
+	return proof.Bound{Known: true, Value: p.depth}
 }

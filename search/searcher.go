@@ -21,8 +21,8 @@ type Problem struct {
 
 // A Searcher answers questions about one Problem on one engine. It runs under budget.Guard.
 type Searcher interface {
-	// LargestClosed returns the largest closed subset of Problem.Legitimate, and its evidence.
-	LargestClosed() (diagram.Set, *diagram.Forest)
+	// LargestClosed returns the largest closed subset of Problem.Legitimate.
+	LargestClosed() Closed
 	// Faults looks for the counterexamples of at most one step.
 	Faults() Faults
 	// Convergence looks for cycles that count outside L. With slowest, a search that finds
@@ -32,8 +32,8 @@ type Searcher interface {
 	Starvation() Starvation
 	// WorstCase peels by steps. There must be no cycle and no deadlock outside L.
 	WorstCase() Cycles
-	// Rounds is the worst case in rounds, if it has a bound. The Problem is from Owing.
-	Rounds() (rounds int, bounded bool)
+	// Rounds is the worst case in rounds. The Problem is from Owing.
+	Rounds() proof.Bound
 
 	// The rest need a Reducer, Problem.Tokens, a closed L and no deadlock outside it.
 

@@ -29,9 +29,9 @@ func (s *searcher[S]) Starvation() Starvation {
 		}
 	}
 	began := s.b.Spent()
-	var extra effort
+	var extra Effort
 	s.eachNode(func(turn *searcher[S], p int) bool {
-		if outcome.Found != nil && extra.isSpent(s.b) {
+		if outcome.Found != nil && extra.IsSpent(s.b) {
 			outcome.Complete = false
 			return false
 		}
@@ -46,7 +46,7 @@ func (s *searcher[S]) Starvation() Starvation {
 			return true
 		}
 		if outcome.Found == nil {
-			extra = effortAfter(s.b, began)
+			extra = EffortAfter(s.b, began)
 		}
 		outcome.Found = append(outcome.Found, Starved{cycles, steps, p})
 		return true

@@ -1,0 +1,106 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+
+	"ringcheck/budget"
+	"ringcheck/search"
+	"ringcheck/search/bitmap"
+	"ringcheck/search/symbolic"
+)
+
+// The values of Options.Engine.
+const (
+	Auto    = "auto"
+	Bitmap  = "bitmap"
+	Diagram = "diagram"
+)
+
+// Validate reports an option that no protocol could make right.
+func (o Options) Validate() error {
+	if !slices.Contains([]string{"", Auto, Bitmap, Diagram}, o.Engine) {
+		return fmt.Errorf("there is no engine %q: choose %s, %s or %s", o.Engine, Auto, Bitmap, Diagram)
+	}
+	return nil
+}
+
+// The names of the reductions in a Result.
+const (
+	byShift     = "shift"
+	byOpenLaps  = "open-laps"
+	byExactLaps = "exact-laps"
+	byTokens    = "token-passing"
+)
+
+// A method is one way to answer a question. No cheap test tells which is quickest on a
+// given ring, so all that apply are raced.
+type method[T any] struct {
+	engine     string
+	reductions []string
+	pace       func(now int64) int64
+	run        func(*budget.Budget) T
+}
+
+func steady(now int64) int64 { return now }
+
+// onDiagrams returns the method that puts a question to the diagram engine.
+func onDiagrams[T any](p search.Problem, question func(search.Searcher) T, reductions ...string) method[T] {
+	if p.Shift != nil {
+		reductions = append(reductions, byShift)
+	}
+	return method[T]{Diagram, reductions, steady, func(b *budget.Budget) T {
+		b = b.Scope()
+		defer b.Close()
+		return question(search.New(b, symbolic.NewShifted(b, p.Ring, p.Shift), p))
+	}}
+}
+
+// onBitmaps returns the method that puts a question to the bitmap engine, which takes no reductions.
+func onBitmaps[T any](p search.Problem, question func(search.Searcher) T) method[T] {
+	p.Shift, p.Tokens = nil, false
+	// Diagrams settle most small questions before bitmaps are set up, so they get that long alone.
+	start := 3e6 + bitmap.Estimate(p.Ring)/16
+	pace := func(now int64) int64 {
+		if float64(now) < start {
+			return 0
+		}
+		return now * 3 / 2 // bitmaps use every core
+	}
+	return method[T]{Bitmap, nil, pace, func(b *budget.Budget) T {
+		b = b.Scope()
+		defer b.Close()
+		return question(search.New(b, bitmap.New(b, p.Ring), p))
+	}}
+}
+
+// ask puts one question to whichever engine answers first, and names it.
+func ask[T any](c *checker, p search.Problem, question func(search.Searcher) T) (T, string) {
+	return race(c, p, onDiagrams(p, question), onBitmaps(p, question))
+}
+
+// race runs the methods that the options and the memory allow. It returns the first
+// answer with its engine, and notes the reductions that it rests on.
+func race[T any](c *checker, p search.Problem, methods ...method[T]) (T, string) {
+	fits := bitmap.Estimate(p.Ring) <= float64(c.b.MemoryLeft())
+	methods = slices.DeleteFunc(methods, func(m method[T]) bool {
+		if m.engine == Bitmap {
+			return c.Engine == Diagram || c.Engine != Bitmap && !fits
+		}
+		return c.Engine == Bitmap
+	})
+	answers := make([]T, len(methods))
+	lanes := make([]budget.Lane, len(methods))
+	for i, m := range methods {
+		lanes[i] = budget.Lane{Pace: m.pace, Run: func(b *budget.Budget) { answers[i] = m.run(b) }}
+	}
+	winner := c.b.Race(lanes...)
+	c.uses(methods[winner].reductions...)
+	return answers[winner], methods[winner].engine
+}
+
+func (c *checker) uses(reductions ...string) {
+	all := append(c.result.Reductions, reductions...)
+	slices.Sort(all)
+	c.result.Reductions = slices.Compact(all)
+}

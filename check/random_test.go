@@ -1,0 +1,207 @@
+package check_test
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"slices"
+	"strconv"
+	"testing"
+
+	"ringcheck/budget"
+	"ringcheck/check"
+	"ringcheck/internal/naive"
+	"ringcheck/internal/randomring"
+	"ringcheck/lang"
+	"ringcheck/state"
+)
+
+var (
+	randomSeeds = flag.Int("seeds", 40, "random protocols of each family")
+
+	daemons    = []state.Daemon{state.Central, state.Distributed, state.LocallyCentral, state.Synchronous}
+	fairnesses = []state.Fairness{state.Unfair, state.Weak, state.Strong}
+	engines    = []check.Options{{Engine: check.Bitmap}, {Engine: check.Diagram}, {Engine: check.Diagram, NoReduce: true}}
+)
+
+func parse(t testing.TB, text string) *lang.Protocol {
+	t.Helper()
+	p, err := lang.Parse("test", "test.ring", []byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+func run(t testing.TB, workers int, p *lang.Protocol, params map[string]int64, o check.Options) *check.Result {
+	t.Helper()
+	r, _, err := check.Run(budget.Unlimited(workers), p, params, o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+func model(t testing.TB, p *lang.Protocol, o state.Options) *naive.Model {
+	t.Helper()
+	ring, err := state.Compile(budget.Unlimited(1), p, o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return naive.New(ring)
+}
+
+// disagreement compares a result that has every property and both worst cases with the reference.
+func disagreement(m *naive.Model, r *check.Result) error {
+	if r.Verdict == check.Unknown {
+		return fmt.Errorf("unknown: %s", r.Reason)
+	}
+	if want := strconv.Itoa(len(m.Legitimate.Members())); r.Legitimate != want {
+		return fmt.Errorf("%s legitimate, want %s", r.Legitimate, want)
+	}
+	if len(r.Properties) != len(m.Kinds()) {
+		return fmt.Errorf("%d properties, want %v", len(r.Properties), m.Kinds())
+	}
+	for _, property := range r.Properties {
+		if err := disagreementOn(m, property); err != nil {
+			return fmt.Errorf("%s: %w", property.Kind, err)
+		}
+	}
+	if first := m.FirstFailure(); first != "" {
+		if r.Verdict != check.Fails || string(r.Counterexample.Kind) != first {
+			return fmt.Errorf("%s, want %s", r.Verdict, first)
+		}
+		return nil
+	}
+	bound := func(value int, bounded bool) check.Bound {
+		if !bounded {
+			return check.Bound{Known: true, Unbounded: true}
+		}
+		return check.Bound{Known: true, Value: value}
+	}
+	if steps, rounds := bound(m.WorstSteps()), bound(m.WorstRounds()); r.WorstCaseSteps != steps || r.WorstCaseRounds != rounds {
+		return fmt.Errorf("worst cases %v and %v, want %v and %v", r.WorstCaseSteps, r.WorstCaseRounds, steps, rounds)
+	}
+	if r.WorstCaseSteps.Unbounded {
+		return nil
+	}
+	slowest, err := check.RunOf(m.Ring, r.SlowestRun.Trace)
+	if err != nil {
+		return err
+	}
+	if arrival := slices.IndexFunc(slowest.Configs, m.IsLegitimate); arrival != r.WorstCaseSteps.Value || arrival != len(slowest.Moves) {
+		return fmt.Errorf("the slowest run is in L after %d of %d steps", arrival, len(slowest.Moves))
+	}
+	return naive.Replay(m.Steps, slowest)
+}
+
+func disagreementOn(m *naive.Model, property check.Property) error {
+	kind := string(property.Kind)
+	if property.Holds == m.Fails(kind) {
+		return fmt.Errorf("holds is %v", property.Holds)
+	}
+	if property.Holds {
+		return nil
+	}
+	found := property.Counterexample
+	trace, err := check.RunOf(m.Ring, found.Trace)
+	if err != nil {
+		return err
+	}
+	if m.Ring.Fairness == state.Unfair && !found.Minimal {
+		return fmt.Errorf("%d steps are not shown to be minimal", found.Steps)
+	}
+	if m.Ring.Fairness == state.Unfair || len(m.Configs) <= 64 {
+		if want := m.Shortest(kind); found.Minimal && found.Steps != want || found.LowerBound > want {
+			return fmt.Errorf("%d steps, lower bound %d, want %d", found.Steps, found.LowerBound, want)
+		}
+	}
+	return m.Refutes(kind, trace)
+}
+
+func seeds(most int) int {
+	if testing.Short() {
+		return most / 8
+	}
+	return most
+}
+
+func TestRandomProtocolsAgreeWithTheReference(t *testing.T) {
+	for _, family := range randomring.Families() {
+		t.Run(string(family), func(t *testing.T) {
+			t.Parallel()
+			for seed := range seeds(*randomSeeds) {
+				text := randomring.Text(family, seed)
+				p := parse(t, text)
+				for _, daemon := range daemons {
+					for _, fairness := range fairnesses {
+						m := model(t, p, state.Options{Daemon: daemon, Fairness: fairness})
+						for _, o := range engines {
+							o.Daemon, o.Fairness, o.All, o.WorstCase, o.Rounds = daemon, fairness, true, true, true
+							if err := disagreement(m, run(t, 1, p, nil, o)); err != nil {
+								t.Fatalf("seed %d, %+v: %v\n%s", seed, o, err, text)
+							}
+						}
+					}
+				}
+			}
+		})
+	}
+}
+
+func TestReductionsFollowTheirPremises(t *testing.T) {
+	for _, c := range []struct {
+		family      randomring.Family
+		laps, shift []bool // what may be seen; nil for anything
+	}{
+		{randomring.Lap, []bool{true}, nil},
+		{randomring.Shift, nil, []bool{true}},
+		{randomring.LapShift, []bool{true}, []bool{true}},
+		{randomring.StaysEnabled, []bool{false}, nil},
+		{randomring.MixedSides, []bool{false}, nil},
+		{randomring.Unclosed, []bool{false}, nil},
+	} {
+		for seed := range seeds(40) {
+			text := randomring.Text(c.family, seed)
+			r := run(t, 1, parse(t, text), nil, check.Options{Engine: check.Diagram, Daemon: state.Central, All: true})
+			laps := slices.Contains(r.Reductions, "open-laps") || slices.Contains(r.Reductions, "exact-laps")
+			deadlocks := !r.Properties[0].Holds
+			if c.laps != nil && !deadlocks && laps != c.laps[0] || c.shift != nil && slices.Contains(r.Reductions, "shift") != c.shift[0] {
+				t.Fatalf("%s, seed %d: reductions %v\n%s", c.family, seed, r.Reductions, text)
+			}
+			if plain := run(t, 1, parse(t, text), nil, check.Options{NoReduce: true, All: true}); plain.Reductions != nil {
+				t.Fatalf("%s, seed %d: reductions %v with NoReduce", c.family, seed, plain.Reductions)
+			}
+		}
+	}
+}
+
+func timeless(t testing.TB, r *check.Result) string {
+	t.Helper()
+	r.Seconds = 0
+	text, err := json.Marshal(r)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+func TestRandomResultsSurviveJSONAndReplay(t *testing.T) {
+	for seed := range seeds(200) {
+		p := parse(t, randomring.Text(randomring.Any, seed))
+		text := timeless(t, run(t, 1, p, nil, check.Options{All: true, WorstCase: true, Daemon: daemons[seed%4]}))
+		var read check.Result
+		if err := json.Unmarshal([]byte(text), &read); err != nil {
+			t.Fatal(err)
+		}
+		if err := check.Replay(budget.Unlimited(1), p, &read); err != nil {
+			t.Fatalf("seed %d: %v\n%s", seed, err, text)
+		}
+		if found := read.Counterexample; found != nil {
+			found.Trace.Entries[0].Legitimate = !found.Trace.Entries[0].Legitimate
+			if check.Replay(budget.Unlimited(1), p, &read) == nil {
+				t.Fatalf("seed %d: an altered trace replays", seed)
+			}
+		}
+	}
+}

@@ -1,0 +1,207 @@
+package check
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"ringcheck/budget"
+	"ringcheck/lang"
+	"ringcheck/proof"
+	"ringcheck/search"
+	"ringcheck/state"
+)
+
+// Options say what to check, and how. The zero value asks for the file's defaults and a verdict.
+type Options struct {
+	Predicate string
+	Daemon    state.Daemon
+	Fairness  state.Fairness
+	WorstCase bool
+	Rounds    bool
+	All       bool // decide every property, and not just up to the first that fails
+	NoReduce  bool
+	Proof     bool
+	Engine    string // Auto if empty
+}
+
+// Run checks a protocol. Its error is for bad input only: a limit, an interrupt or an
+// internal error gives an Unknown result. There is a certificate if one was asked for and
+// the result is a verdict.
+func Run(b *budget.Budget, p *lang.Protocol, params map[string]int64, o Options) (*Result, *proof.Certificate, error) {
+	began := time.Now()
+	if err := o.Validate(); err != nil {
+		return nil, nil, err
+	}
+	options := state.Options{Params: params, Predicate: o.Predicate, Daemon: o.Daemon, Fairness: o.Fairness}
+	r := &Result{Protocol: p.Name}
+	c := &checker{Options: o, b: b.Scope(), result: r}
+	defer c.b.Close()
+
+	var invalid error
+	stopped := budget.Guard(func() {
+		var binding *state.Binding
+		if binding, invalid = state.Bind(p, options); binding != nil {
+			r.Params, r.Nodes, r.Predicate = binding.Params, binding.Nodes, binding.PredicateName
+			r.Daemon, r.Fairness = binding.Daemon, binding.Fairness
+		}
+		if invalid != nil {
+			return
+		}
+		if c.ring, invalid = state.Compile(c.b, p, options); invalid == nil {
+			c.run()
+		}
+	})
+	if limit := (*state.LimitError)(nil); errors.As(invalid, &limit) {
+		stopped = invalid
+	} else if invalid != nil {
+		return nil, nil, invalid
+	}
+	if stopped != nil {
+		c.giveUp(stopped)
+	}
+	r.Seconds, r.Phases = time.Since(began).Seconds(), b.Timings()
+	if !o.Proof || r.Verdict == Unknown {
+		return r, nil, nil
+	}
+	return r, &proof.Certificate{
+		Protocol: p.Name, Source: p.Source, Params: r.Params, Predicate: r.Predicate,
+		Daemon: r.Daemon, Fairness: r.Fairness, Claim: c.claim, Evidence: c.evidence,
+	}, nil
+}
+
+// A checker is one check under way.
+type checker struct {
+	Options
+	b        *budget.Budget
+	ring     *state.Ring
+	problem  search.Problem
+	faults   search.Faults
+	result   *Result
+	claim    proof.Claim
+	evidence proof.Evidence
+	// acyclic is how the search for cycles outside L came to find none that counts.
+	acyclic search.Cycles
+}
+
+func (c *checker) run() {
+	r := c.result
+	r.Configurations = c.ring.Configurations().String()
+	c.prepare()
+	r.Legitimate = c.problem.Legitimate.Count().String()
+	if c.All {
+		r.NeverEnabled = neverEnabled(c.ring)
+	}
+	for action, name := range c.ring.Actions {
+		if c.ring.NamedProgress && c.ring.Counted[action] {
+			r.ProgressActions = append(r.ProgressActions, name)
+		}
+	}
+
+	c.b.Phase("deadlock and closure")
+	c.faults, r.Engine = ask(c, c.problem, search.Searcher.Faults)
+	for _, kind := range properties(c.ring) {
+		var counterexample *Counterexample
+		if w := c.refute(kind); w != nil {
+			counterexample = c.present(kind, w)
+		}
+		r.Checked = append(r.Checked, kind)
+		if c.All {
+			r.Properties = append(r.Properties, Property{kind, counterexample == nil, counterexample})
+		}
+		if r.Counterexample != nil && !c.All {
+			break
+		}
+	}
+	if r.Counterexample != nil {
+		r.Verdict = Fails
+		return
+	}
+	r.Verdict, c.claim.Stabilizes = Stabilizes, true
+	if c.WorstCase {
+		c.worstSteps()
+	}
+	if c.Rounds {
+		c.worstRounds()
+	}
+}
+
+// prepare finds L, and the reductions that the ring allows.
+func (c *checker) prepare() {
+	c.problem = search.Problem{Ring: c.ring, Legitimate: c.ring.Predicate, Prove: c.Proof}
+	if c.ring.Always {
+		c.b.Phase("always")
+		found, _ := ask(c, c.problem, search.Searcher.LargestClosed)
+		c.problem.Legitimate, c.evidence.Always = found.Set, found.Layers
+	}
+	if !c.NoReduce && c.Engine != Bitmap {
+		c.problem.Shift = search.FindShift(c.b, c.ring, c.problem.Legitimate)
+		c.problem.Tokens = search.PassesTokens(c.ring)
+	}
+}
+
+// properties lists what the ring must satisfy, in the order of testing.
+func properties(ring *state.Ring) []Kind {
+	kinds := []Kind{Deadlock, Closure, Cycle}
+	if ring.Silent {
+		kinds = append(kinds, NotSilent)
+	}
+	if ring.Progress {
+		kinds = append(kinds, Starvation)
+	}
+	return kinds
+}
+
+// refute returns a counterexample to the property, or nil if it holds.
+func (c *checker) refute(kind Kind) *witness {
+	switch kind {
+	case Deadlock:
+		return immediate(c.faults.Deadlock)
+	case Closure:
+		return immediate(c.faults.Closure)
+	case Cycle:
+		return c.converge()
+	case NotSilent:
+		return immediate(c.faults.NotSilent)
+	default:
+		return c.starve()
+	}
+}
+
+// giveUp makes the result Unknown, and keeps in words what had been shown.
+func (c *checker) giveUp(cause error) {
+	r := c.result
+	r.Reason = cause.Error()
+	if internal := (*budget.InternalError)(nil); errors.As(cause, &internal) {
+		r.Checked, r.Properties = nil, nil
+	} else if r.Verdict == Stabilizes {
+		r.Reason = fmt.Sprintf("%v (every property holds, but the worst case was not found)", cause)
+	} else if r.Counterexample != nil {
+		r.Reason = fmt.Sprintf("%v (a counterexample of kind %s was found, but not every property was decided)", cause, r.Counterexample.Kind)
+	}
+	r.Verdict, r.Counterexample = Unknown, nil
+	r.WorstCaseSteps, r.WorstCaseRounds, r.SlowestRun = Bound{}, Bound{}, nil
+}
+
+// neverEnabled lists the actions that no node can take in any configuration.
+func neverEnabled(ring *state.Ring) []string {
+	taken := make([]bool, len(ring.Actions))
+	seen := map[*state.Table]bool{}
+	for _, node := range ring.Nodes {
+		if !seen[node.Table] {
+			seen[node.Table] = true
+			for _, m := range node.Table.Moves {
+				taken[m.Action] = true
+			}
+		}
+	}
+	idle := []string{}
+	for action, name := range ring.Actions {
+		declared := func(node state.Node) bool { return slices.Contains(node.Declared, uint16(action)) }
+		if !taken[action] && slices.ContainsFunc(ring.Nodes, declared) {
+			idle = append(idle, name)
+		}
+	}
+	return idle
+}
