@@ -8,6 +8,7 @@ import (
 	"ringcheck/cycle"
 	"ringcheck/diagram"
 	"ringcheck/search"
+	"ringcheck/search/symbolic"
 	"ringcheck/state"
 )
 
@@ -48,7 +49,8 @@ func (c *checker) converge() *witness {
 }
 
 func (c *checker) peel(s search.Searcher) finding {
-	return finding{Cycles: s.Convergence(c.WorstCase || c.Rounds && c.ring.Daemon == state.Synchronous)}
+	wanted := c.WorstCase || c.Rounds && c.ring.Daemon == state.Synchronous
+	return finding{Cycles: s.Convergence(wanted && c.result.Counterexample == nil)}
 }
 
 func (c *checker) allMove() search.Cycles {
@@ -124,15 +126,21 @@ func (c *checker) jointCycle(central finding) *witness {
 	}) {
 		return c.shortest(f)
 	}
-	w := c.shortest(central)
-	w.Minimal, w.LowerBound = false, 2 // every move changes its node
+	// Start from the central cycle, with the cycles that move every node at once.
+	lap := c.shortest(central).Run.Configs
+	scope := c.b.Scope()
+	defer scope.Close()
+	e := symbolic.New(scope, c.ring)
+	members := e.Single(lap[0])
+	for mark, k := e.Mark(), 1; k < len(lap); k++ {
+		members = e.Union(members, e.Single(lap[k]))
+		e.Sweep(mark, members)
+	}
 	if c.ring.Daemon == state.Distributed {
 		if all := c.allMove(); all.Found {
-			all.Complete = false
-			if found := shortestIn(c.b, c.ring.Steps(), all); len(found.Run.Moves) < len(w.Run.Moves) {
-				w.Found = found
-			}
+			members = e.Union(members, e.Load(all.Core))
 		}
 	}
-	return w
+	core := e.Save(members).Set(0)
+	return c.shortest(finding{Cycles: search.Cycles{Core: core, Fairness: state.Unfair}})
 }
