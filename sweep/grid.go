@@ -1,0 +1,148 @@
+package sweep
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"ringcheck/lang"
+	"ringcheck/state"
+)
+
+// MaxCells is the most cells that a grid may have, its shards and daemons together.
+const MaxCells = 1_000_000
+
+// A Grid is a list of cells: each point of the parameters, under each daemon in turn.
+type Grid struct {
+	names   []string
+	points  [][]int64
+	daemons []state.Daemon
+	// The grid is every stride-th cell of the whole list, from first on.
+	first, stride int
+}
+
+// ParseGrid reads arguments such as N=2..12 and K=2,N..N+1. No daemons stands for the protocol's own.
+func ParseGrid(args []string, daemons []state.Daemon) (*Grid, error) {
+	if len(daemons) == 0 {
+		daemons = []state.Daemon{""}
+	}
+	g := &Grid{points: [][]int64{nil}, daemons: daemons, stride: 1}
+	for _, arg := range args {
+		name, text, found := strings.Cut(arg, "=")
+		switch name = strings.TrimSpace(name); {
+		case !found || name == "":
+			return nil, fmt.Errorf("%q is not of the form NAME=VALUE, as in N=5, with no spaces", arg)
+		case slices.Contains(g.names, name):
+			return nil, fmt.Errorf("the parameter %s is given twice", name)
+		}
+		values, err := lang.ParseValues("the value of "+name, text, g.names)
+		if err != nil {
+			return nil, err
+		}
+		if err := g.extend(values); err != nil {
+			return nil, err
+		}
+		if len(g.points) == 0 {
+			return nil, fmt.Errorf("%s leaves no cells: a range runs from its least value to its greatest", arg)
+		}
+		g.names = append(g.names, name)
+	}
+	return g, nil
+}
+
+// extend gives every point one more parameter.
+func (g *Grid) extend(values *lang.Values) error {
+	var points [][]int64
+	seen := map[int64]bool{}
+	for _, point := range g.points {
+		ranges, err := state.Ranges(values, point)
+		if err != nil {
+			return err
+		}
+		for _, r := range ranges {
+			// The second test stops v if it wraps round.
+			for v := r[0]; v <= r[1] && v >= r[0]; v++ {
+				if len(ranges) > 1 {
+					if seen[v] {
+						continue
+					}
+					seen[v] = true
+				}
+				if (len(points)+1)*len(g.daemons) > MaxCells {
+					return fmt.Errorf("the grid has more than the limit of %s cells: split it into several sweeps", humanize.Comma(MaxCells))
+				}
+				points = append(points, slices.Concat(point, []int64{v}))
+			}
+		}
+		if len(seen) > 0 {
+			seen = map[int64]bool{}
+		}
+	}
+	g.points = points
+	return nil
+}
+
+// ParsePoint reads arguments that give each parameter one value.
+func ParsePoint(args []string) (map[string]int64, error) {
+	g, err := ParseGrid(args, nil)
+	if err != nil {
+		return nil, err
+	}
+	if g.Len() > 1 {
+		return nil, errors.New("give each parameter one value, or use `ringcheck sweep` for lists and ranges")
+	}
+	params, _ := g.At(0)
+	return params, nil
+}
+
+// Len is the number of cells.
+func (g *Grid) Len() int { return (len(g.points)*len(g.daemons) - g.first + g.stride - 1) / g.stride }
+
+// At returns a cell's parameters and daemon.
+func (g *Grid) At(index int) (map[string]int64, state.Daemon) {
+	index = g.first + index*g.stride
+	params := make(map[string]int64, len(g.names))
+	for i, value := range g.points[index%len(g.points)] {
+		params[g.names[i]] = value
+	}
+	return params, g.daemons[index/len(g.points)]
+}
+
+// A Shard is the I-th of N shares of a grid, from 1. The zero Shard is all of it.
+type Shard struct{ I, N int }
+
+// Share returns the cells of a whole grid that fall to a shard. They are dealt like cards, since
+// the costly ones tend to lie together.
+func (g *Grid) Share(s Shard) *Grid {
+	share := *g
+	if s.N > 0 {
+		share.first, share.stride = s.I-1, s.N
+	}
+	return &share
+}
+
+// Set reads I/N. With String and Type it makes a Shard a flag.
+func (s *Shard) Set(text string) error {
+	before, after, _ := strings.Cut(text, "/")
+	i, errI := strconv.Atoi(before)
+	n, errN := strconv.Atoi(after)
+	if errI != nil || errN != nil || i < 1 || i > n || n > MaxCells {
+		return errors.New("give I/N with I from 1 to N, as in 2/8")
+	}
+	*s = Shard{i, n}
+	return nil
+}
+
+func (s *Shard) String() string {
+	if s.N == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%d/%d", s.I, s.N)
+}
+
+// Type names the form of the flag's value.
+func (*Shard) Type() string { return "I/N" }

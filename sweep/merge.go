@@ -1,0 +1,203 @@
+package sweep
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"ringcheck/budget"
+	"ringcheck/check"
+	"ringcheck/lang"
+	"ringcheck/protocols"
+	"ringcheck/state"
+)
+
+// An Archive is the results in some journals, or in saved output of --format json.
+type Archive struct {
+	index index
+	// Studies are in order of first appearance.
+	Studies []*Study
+}
+
+// A Study is the results for one protocol text, predicate and fairness. Only those share a grid.
+type Study struct {
+	Subject
+	lines []*line
+}
+
+// A Subject is what the results of a study have in common.
+type Subject struct {
+	Protocol, Predicate, Fairness string
+	SourceHash                    string // empty for saved output, which does not name its text
+}
+
+func (s *Study) String() string {
+	text := "text " + s.SourceHash
+	if s.SourceHash == "" {
+		text = "saved JSON output"
+	}
+	return fmt.Sprintf("%q (%s), predicate %q, fairness %q, from %s on", s.Protocol, text, s.Predicate, s.Fairness, s.lines[0])
+}
+
+// OpenArchive reads the given files. A folder stands for the journals in it, and a journal
+// brings its parts along. warn hears of lines that are left out, and of mixed options.
+func OpenArchive(paths []string, warn func(string)) (*Archive, error) {
+	a := &Archive{index: index{plain: true, warn: warn}}
+	for _, path := range paths {
+		if err := a.read(path); err != nil {
+			a.Close()
+			return nil, err
+		}
+	}
+	studies := map[Subject]*Study{}
+	for _, l := range a.index.lines {
+		subject := Subject{l.Protocol, l.Predicate, l.Fairness, l.SourceHash}
+		if studies[subject] == nil {
+			studies[subject] = &Study{Subject: subject}
+			a.Studies = append(a.Studies, studies[subject])
+		}
+		studies[subject].lines = append(studies[subject].lines, l)
+	}
+	return a, nil
+}
+
+func (a *Archive) read(path string) error {
+	folder := path
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		if err := a.index.read(path); err != nil {
+			return err
+		}
+		folder = partsFolder(path)
+	}
+	parts, err := journalsIn(folder)
+	for _, part := range parts {
+		err = cmp.Or(err, a.index.read(part))
+	}
+	return err
+}
+
+// Close lets go of the files.
+func (a *Archive) Close() { a.index.close() }
+
+// Protocol finds the text against which a study's traces are replayed: in the journals, else in
+// fallback, which is a path or a built-in name, and may be empty for the study's own name.
+func (a *Archive) Protocol(s *Study, fallback string) (*lang.Protocol, error) {
+	if source, ok := a.index.sources[s.SourceHash]; ok {
+		return lang.Parse(s.Protocol, "the protocol in "+s.lines[0].path, []byte(source))
+	}
+	builtIn := slices.Contains(protocols.Names(), s.Protocol)
+	if fallback == "" && !builtIn {
+		return nil, fmt.Errorf("%s lacks the text of %q, which is needed to replay traces: give it with --protocol FILE", s.lines[0].path, s.Protocol)
+	}
+	p, err := protocols.Load(cmp.Or(fallback, s.Protocol))
+	if err == nil && s.SourceHash != "" && hash(p.Source) != s.SourceHash {
+		return nil, fmt.Errorf("%s is about another text than %s: give that one with --protocol FILE", s.lines[0].path, cmp.Or(fallback, "the built-in "+s.Protocol))
+	}
+	return p, err
+}
+
+// Cells replays a study's results and merges them into one cell for each point of the grid. A
+// decided result beats an unknown one, and decided ones that disagree are an error. trim may drop
+// what is not needed of each result. untrusted counts the results that did not bear replaying.
+func (a *Archive) Cells(b *budget.Budget, s *Study, p *lang.Protocol, trim func(*check.Result)) (cells []Cell, untrusted int, err error) {
+	results := make([]*check.Result, len(s.lines))
+	problems := make([]error, len(s.lines))
+	b.Phase("replaying traces")
+	b.Each(len(s.lines), func(_, i int) {
+		b.Progress(int64(i), int64(len(s.lines)))
+		scope := b.Scope()
+		defer scope.Close()
+		if results[i], problems[i] = s.lines[i].replayed(scope, p); problems[i] == nil {
+			trim(results[i])
+		}
+	})
+	b.Poll()
+
+	var from []*line
+	at := map[string]int{}
+	for i, r := range results {
+		l := s.lines[i]
+		if problems[i] != nil {
+			a.index.warn(fmt.Sprintf("%s is not trusted: %v", l, problems[i]))
+			untrusted++
+			if r == nil {
+				continue
+			}
+		}
+		point := fmt.Sprint(r.Daemon, r.Params)
+		k, seen := at[point]
+		switch {
+		case !seen:
+			at[point], cells, from = len(cells), append(cells, CellOf(r)), append(from, l)
+		case cells[k].Result.Verdict == check.Unknown:
+			cells[k], from[k] = CellOf(r), l
+		case r.Verdict == check.Unknown:
+		default:
+			if what := disagreement(cells[k].Result, r); what != "" {
+				return nil, 0, fmt.Errorf("%s and %s disagree on the %s of one cell, so one of them is wrong", from[k], l, what)
+			}
+			absorb(cells[k].Result, r)
+		}
+	}
+	if i := slices.IndexFunc(s.lines, func(l *line) bool { return l.Options != s.lines[0].Options }); i >= 0 {
+		a.index.warn(fmt.Sprintf("%s and %s were run with different options; each cell shows all that is known of it", s.lines[0], s.lines[i]))
+	}
+	slices.SortFunc(cells, func(x, y Cell) int {
+		return cmp.Or(cmp.Compare(x.Daemon, y.Daemon),
+			slices.CompareFunc(x.Params, y.Params, func(p, q state.Param) int { return cmp.Compare(p.Value, q.Value) }))
+	})
+	return cells, untrusted, nil
+}
+
+// replayed reads a line and replays its traces. If only the replay fails, it also returns an
+// unknown result that says so.
+func (l *line) replayed(b *budget.Budget, p *lang.Protocol) (*check.Result, error) {
+	r, err := l.result()
+	if err != nil {
+		return nil, err
+	}
+	var replayErr error
+	halted := budget.Guard(func() { replayErr = check.Replay(b, p, r) })
+	if err := errors.Join(halted, replayErr); err != nil {
+		err = fmt.Errorf("its trace could not be replayed: %w", err)
+		return &check.Result{Protocol: r.Protocol, Params: r.Params, Nodes: r.Nodes, Daemon: r.Daemon, Fairness: r.Fairness,
+			Predicate: r.Predicate, Verdict: check.Unknown, Reason: err.Error()}, err
+	}
+	return r, nil
+}
+
+// disagreement names a fact on which two decided results for one cell cannot both be right.
+func disagreement(x, y *check.Result) string {
+	differ := func(a, b check.Bound) bool { return a.Known && b.Known && a != b }
+	shorter := func(a, b *check.Counterexample) bool { return a.Steps < b.LowerBound || b.Minimal && a.Steps < b.Steps }
+	cx, cy := x.Counterexample, y.Counterexample
+	switch {
+	case x.Verdict != y.Verdict || cx != nil && cx.Kind != cy.Kind:
+		return "verdict"
+	case x.Configurations != y.Configurations || x.Legitimate != y.Legitimate:
+		return "number of configurations"
+	case differ(x.WorstCaseSteps, y.WorstCaseSteps) || differ(x.WorstCaseRounds, y.WorstCaseRounds):
+		return "worst case"
+	case cx != nil && (shorter(cx, cy) || shorter(cy, cx)):
+		return "shortest counterexample"
+	}
+	return ""
+}
+
+// absorb adds to r what only other knows. The two agree.
+func absorb(r, other *check.Result) {
+	if !r.WorstCaseSteps.Known {
+		r.WorstCaseSteps, r.SlowestRun = other.WorstCaseSteps, other.SlowestRun
+	}
+	if !r.WorstCaseRounds.Known {
+		r.WorstCaseRounds = other.WorstCaseRounds
+	}
+	if r.Properties == nil && other.Properties != nil {
+		r.Checked, r.Properties, r.NeverEnabled = other.Checked, other.Properties, other.NeverEnabled
+	}
+	if c := other.Counterexample; c != nil && !r.Counterexample.Minimal && (c.Minimal || c.Steps < r.Counterexample.Steps) {
+		r.Counterexample = c
+	}
+}

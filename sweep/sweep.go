@@ -1,0 +1,197 @@
+package sweep
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"ringcheck/budget"
+	"ringcheck/check"
+	"ringcheck/lang"
+	"ringcheck/state"
+)
+
+// A Sweep checks a protocol at every cell of a grid.
+type Sweep struct {
+	Protocol *lang.Protocol
+	Grid     *Grid
+	Options  check.Options // but for the daemon, which is the grid's
+	Limits
+	Memory  *budget.Memory
+	Journal *Journal // or nil
+
+	// Warn hears of journal lines that cannot be trusted, from any goroutine.
+	Warn func(string)
+	// Watch hears at every Tick how many cells are done, and which has run the longest.
+	Watch func(done int, oldest Cell, doing budget.Status)
+}
+
+// A Tally counts the cells of a sweep.
+type Tally struct {
+	Decided, Unknown, Skipped int
+	Reused                    int // of the decided ones, those that the journal had
+	Unfinished                int // those that an interrupt or a failure to write left out
+	// Faulty counts the unknown cells at which the protocol has an error. Fault is the first.
+	Faulty int
+	Fault  error
+}
+
+// An outcome is a cell with what the tally needs to know of it.
+type outcome struct {
+	Cell
+	reused bool
+	fault  error
+}
+
+// Run hands each cell to emit, in grid order, as soon as it and those before it are done. An error
+// in the protocol makes its cell unknown. An error from emit or the journal ends the sweep.
+func (s *Sweep) Run(ctx context.Context, emit func(Cell) error) (Tally, error) {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	var doing sync.Map // the budget.Status of each running cell
+	var journalErr, emitErr error
+	var failed sync.Once
+	tally := Tally{Unfinished: s.Grid.Len()}
+	st := s.stamp()
+
+	cells := scheduler[outcome]{Limits: s.Limits, count: s.Grid.Len()}
+	cells.run = func(cellCtx context.Context, index int) (outcome, bool) {
+		b := budget.New(cellCtx, s.Workers, s.Memory, func(status budget.Status) { doing.Store(index, status) })
+		defer doing.Delete(index)
+		defer b.Close()
+		o := s.work(b, st, index)
+		if b.Crowded() || context.Cause(cellCtx) == errEvicted {
+			return o, true
+		}
+		// A cell that was only interrupted has nothing to keep.
+		if s.Journal != nil && o.Result != nil && !o.reused && (ctx.Err() == nil || o.Result.Verdict != check.Unknown) {
+			if err := s.Journal.append(st, o.Result); err != nil {
+				failed.Do(func() { journalErr = err })
+				stop(err)
+			}
+		}
+		return o, false
+	}
+	cells.finish = func(o outcome) {
+		tally.count(o)
+		if emitErr == nil {
+			if emitErr = emit(o.Cell); emitErr != nil {
+				stop(emitErr)
+			}
+		}
+	}
+	cells.watch = func(done, oldest int) {
+		status, _ := doing.Load(oldest)
+		known, _ := status.(budget.Status)
+		s.Watch(done, s.named(oldest), known)
+	}
+	cells.all(ctx)
+	return tally, errors.Join(journalErr, emitErr)
+}
+
+func (t *Tally) count(o outcome) {
+	t.Unfinished--
+	switch {
+	case o.Result == nil:
+		t.Skipped++
+	case o.Result.Verdict == check.Unknown:
+		t.Unknown++
+	default:
+		t.Decided++
+	}
+	if o.reused {
+		t.Reused++
+	}
+	if o.fault != nil {
+		t.Faulty++
+		t.Fault = cmp.Or(t.Fault, o.fault)
+	}
+}
+
+func (s *Sweep) stamp() stamp {
+	return stamp{Version: journalVersion, SourceHash: hash(s.Protocol.Source), Options: settingsOf(s.Options), Source: s.Protocol.Source}
+}
+
+// Validate reports a mistake that every cell would share, such as a misspelt parameter.
+func (s *Sweep) Validate() error {
+	params, options := s.at(0)
+	if _, err := Question(s.Protocol, params, options); errors.As(err, new(*state.OptionError)) {
+		return err
+	}
+	return nil
+}
+
+// Question returns an unknown result that says what a check asks, as far as that can be settled
+// without building the ring. The error is that of state.Bind.
+func Question(p *lang.Protocol, params map[string]int64, o check.Options) (*check.Result, error) {
+	r := &check.Result{Protocol: p.Name, Verdict: check.Unknown}
+	binding, err := state.Bind(p, state.Options{Params: params, Predicate: o.Predicate, Daemon: o.Daemon, Fairness: o.Fairness})
+	if binding != nil {
+		r.Params, r.Nodes, r.Predicate = binding.Params, binding.Nodes, binding.PredicateName
+		r.Daemon, r.Fairness = binding.Daemon, binding.Fairness
+	}
+	return r, err
+}
+
+// work finds a cell in the journal, or checks it.
+func (s *Sweep) work(b *budget.Budget, st stamp, index int) outcome {
+	params, options := s.at(index)
+	question, err := Question(s.Protocol, params, options)
+	var unmet *state.RequireError
+	if errors.As(err, &unmet) {
+		return outcome{Cell: Cell{Protocol: question.Protocol, Params: question.Params, Daemon: question.Daemon, Skipped: unmet.Message}}
+	}
+	for _, l := range s.Journal.answers(st, question) {
+		r, err := l.replayed(b, s.Protocol)
+		if err == nil {
+			r.Protocol = s.Protocol.Name
+			return outcome{Cell: CellOf(r), reused: true}
+		}
+		if budget.Guard(b.Poll) == nil && !b.Crowded() {
+			s.Warn(fmt.Sprintf("%s is not reused: %v", l, err))
+		}
+	}
+	r, _, err := check.Run(b, s.Protocol, params, options)
+	if err != nil {
+		question.Reason, _, _ = strings.Cut(err.Error(), "\n")
+		return outcome{Cell: CellOf(question), fault: err}
+	}
+	return outcome{Cell: CellOf(r)}
+}
+
+// Missing lists the cells that a run would have to check, since the journal does not decide them.
+func (s *Sweep) Missing() (cells []int) {
+	st := s.stamp()
+	for index := range s.Grid.Len() {
+		params, options := s.at(index)
+		if question, err := Question(s.Protocol, params, options); err == nil && len(s.Journal.answers(st, question)) == 0 {
+			cells = append(cells, index)
+		}
+	}
+	return cells
+}
+
+func (s *Sweep) at(index int) (map[string]int64, check.Options) {
+	options := s.Options
+	params, daemon := s.Grid.At(index)
+	options.Daemon = daemon
+	return params, options
+}
+
+// named returns a cell with the parameters that the grid gives it, and no outcome.
+func (s *Sweep) named(index int) Cell {
+	params, daemon := s.Grid.At(index)
+	return Cell{Protocol: s.Protocol.Name, Params: ordered(params), Daemon: daemon}
+}
+
+func ordered(params map[string]int64) (list check.Params) {
+	for _, name := range slices.Sorted(maps.Keys(params)) {
+		list = append(list, state.Param{Name: name, Value: params[name]})
+	}
+	return list
+}
