@@ -1,0 +1,106 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"ringcheck/check"
+	"ringcheck/lang"
+	"ringcheck/state"
+)
+
+// A choice is a flag that takes one of some words.
+type choice[T ~string] struct {
+	value *T
+	among []T
+}
+
+func (c choice[T]) String() string { return string(*c.value) }
+
+func (c choice[T]) Type() string { return "NAME" }
+
+func (c choice[T]) Set(word string) error {
+	if !slices.Contains(c.among, T(word)) {
+		return errors.New("choose " + alternatives(c.among))
+	}
+	*c.value = T(word)
+	return nil
+}
+
+// choices is a flag that takes a list of such words.
+type choices[T ~string] struct {
+	values *[]T
+	among  []T
+}
+
+func (c choices[T]) String() string { return strings.Join(words[string](*c.values), ",") }
+
+func (c choices[T]) Type() string { return "NAMES" }
+
+func (c choices[T]) Set(list string) error {
+	for word := range strings.SplitSeq(list, ",") {
+		var value T
+		if err := (choice[T]{&value, c.among}).Set(strings.TrimSpace(word)); err != nil {
+			return err
+		}
+		if !slices.Contains(*c.values, value) {
+			*c.values = append(*c.values, value)
+		}
+	}
+	return nil
+}
+
+func words[To, From ~string](values []From) (list []To) {
+	for _, value := range values {
+		list = append(list, To(value))
+	}
+	return list
+}
+
+func alternatives[T ~string](among []T) string {
+	last := len(among) - 1
+	if last == 0 {
+		return string(among[0])
+	}
+	return strings.Join(words[string](among[:last]), ", ") + " or " + string(among[last])
+}
+
+// addChoice adds a flag that takes one of some words. %s in its usage stands for them.
+func addChoice[T ~string](command *cobra.Command, value *T, name string, among []T, usage string) {
+	command.Flags().Var(choice[T]{value, among}, name, fmt.Sprintf(usage, alternatives(among)))
+	complete(command, name, among)
+}
+
+func complete[T ~string](command *cobra.Command, flag string, among []T) {
+	// It fails only for a flag that does not exist.
+	_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words[string](among), cobra.ShellCompDirectiveNoFileComp))
+}
+
+func daemons() []state.Daemon { return words[state.Daemon](lang.Daemons()) }
+
+func addDaemonFlag(command *cobra.Command, o *check.Options) {
+	addChoice(command, &o.Daemon, "daemon", daemons(), "%s (default: the file's)")
+}
+
+// addRingFlags adds the flags, but for the daemon, that override the protocol's declarations.
+func addRingFlags(command *cobra.Command, o *check.Options) {
+	command.Flags().SortFlags = false
+	addChoice(command, &o.Fairness, "fairness", words[state.Fairness](lang.Fairnesses()), "%s (default: the file's)")
+	command.Flags().StringVar(&o.Predicate, "legitimate", "", "the `NAME` of the legitimate set (default: the file's first)")
+}
+
+// addCheckFlags adds those, and the flags that say what to find out, and how.
+func addCheckFlags(command *cobra.Command, o *check.Options) {
+	addRingFlags(command, o)
+	flags := command.Flags()
+	flags.BoolVar(&o.WorstCase, "worst-case", false, "find the exact worst case in steps, and a run that takes it")
+	flags.BoolVar(&o.Rounds, "rounds", false, "find the exact worst case in rounds")
+	flags.BoolVar(&o.All, "all", false, "go on past the first property that fails, and list actions that are never enabled")
+	o.Engine = check.Auto
+	addChoice(command, &o.Engine, "engine", []string{check.Auto, check.Bitmap, check.Diagram}, "how sets are held: %s")
+	flags.BoolVar(&o.NoReduce, "no-reduce", false, "use no lap or symmetry reduction")
+}

@@ -1,0 +1,45 @@
+package main
+
+import (
+	"cmp"
+	"os"
+	"runtime"
+	"strconv"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+)
+
+// allowedCores is how many cores the machine, the container and the Slurm job leave to this process.
+func allowedCores() int {
+	cores := runtime.GOMAXPROCS(0)
+	if granted := slurmCores(); granted > 0 {
+		return min(cores, int(granted))
+	}
+	return cores
+}
+
+// allowedMemory is the default of --memory: three quarters of the tightest limit on this
+// process, so that a peak of 1.25 times the default still fits.
+func allowedMemory() int64 {
+	// Either is zero where it sets no limit or cannot be read.
+	machine, _ := memlimit.FromSystem()
+	container, _ := memlimit.FromCgroup()
+	job := cmp.Or(slurmNumber("SLURM_MEM_PER_NODE"), slurmNumber("SLURM_MEM_PER_CPU")*max(slurmCores(), 1)) << 20
+	least := uint64(1 << 60)
+	for _, limit := range append(kernelLimits(), machine, container, job) {
+		if limit > 0 {
+			least = min(least, limit)
+		}
+	}
+	return int64(least / 4 * 3)
+}
+
+func slurmCores() uint64 {
+	return cmp.Or(slurmNumber("SLURM_CPUS_PER_TASK"), slurmNumber("SLURM_CPUS_ON_NODE"))
+}
+
+// slurmNumber is zero outside a job.
+func slurmNumber(name string) uint64 {
+	number, _ := strconv.ParseUint(os.Getenv(name), 10, 32)
+	return number
+}

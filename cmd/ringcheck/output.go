@@ -1,0 +1,86 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"ringcheck/check"
+	"ringcheck/report"
+	"ringcheck/sweep"
+)
+
+const formatJSON report.Format = "json"
+
+// An output is the way in which the user wants results on stdout.
+type output struct {
+	format    report.Format
+	fullTrace bool
+}
+
+// addFormatFlag offers JSON after the first of the given formats, which is the default.
+func (o *output) addFormatFlag(command *cobra.Command, formats []report.Format) {
+	o.format = formats[0]
+	addChoice(command, &o.format, "format", slices.Insert(formats, 1, formatJSON), "%s")
+}
+
+func (o *output) style() report.Style {
+	style := report.Style{FullTrace: o.fullTrace, Colour: understandsEscapes(os.Stdout) && os.Getenv("NO_COLOR") == ""}
+	if isTerminal(os.Stdout) {
+		style.Width = terminalWidth(os.Stdout)
+	}
+	return style
+}
+
+func (o *output) result(r *check.Result) error {
+	if o.format == formatJSON {
+		return printJSON(r)
+	}
+	return written(report.Check(os.Stdout, r, o.format, o.style()))
+}
+
+func (o *output) cells(cells []sweep.Cell) error {
+	if o.format != formatJSON {
+		return written(report.Sweep(os.Stdout, cells, o.format, o.style()))
+	}
+	for _, cell := range cells {
+		if err := printJSON(cell.Result); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// trim drops the traces of a cell, which are most of its memory, unless the format shows them.
+func (o *output) trim(r *check.Result) {
+	if o.format == formatJSON || o.format == report.HTML {
+		return
+	}
+	r.SlowestRun = nil
+	if r.Counterexample != nil {
+		r.Counterexample.Trace = check.Trace{}
+	}
+	for _, property := range r.Properties {
+		if property.Counterexample != nil {
+			property.Counterexample.Trace = check.Trace{}
+		}
+	}
+}
+
+// printJSON prints one line.
+func printJSON(value any) error { return written(json.NewEncoder(os.Stdout).Encode(value)) }
+
+func printText(text string) error {
+	_, err := os.Stdout.WriteString(text)
+	return written(err)
+}
+
+func written(err error) error {
+	if err != nil {
+		return fmt.Errorf("cannot write the output: %w", err)
+	}
+	return nil
+}

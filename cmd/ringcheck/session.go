@@ -1,0 +1,160 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime"
+	"strconv"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"ringcheck/budget"
+	"ringcheck/sweep"
+)
+
+const maxWorkers = 4096
+
+// limits are what the user lets a command use. Zero stands for the default.
+type limits struct {
+	workers workerCount
+	memory  byteCount
+	timeout timeSpan
+}
+
+func (l *limits) addFlags(command *cobra.Command, timed string) {
+	flags := command.Flags()
+	flags.Var(&l.workers, "workers", "how many threads work at once (default: all the cores allowed)")
+	flags.Var(&l.memory, "memory", "a limit such as 8GiB (default: 3/4 of what is available)")
+	flags.Var(&l.timeout, "timeout", "a limit such as 90s or 10m on "+timed)
+}
+
+type workerCount int
+
+func (w *workerCount) Type() string   { return "COUNT" }
+func (w *workerCount) String() string { return strconv.Itoa(int(*w)) }
+
+func (w *workerCount) Set(text string) error {
+	count, err := strconv.Atoi(text)
+	if err != nil || count < 1 || count > maxWorkers {
+		return fmt.Errorf("give a number from 1 to %d", maxWorkers)
+	}
+	*w = workerCount(count)
+	return nil
+}
+
+type byteCount int64
+
+func (b *byteCount) Type() string   { return "SIZE" }
+func (b *byteCount) String() string { return strconv.FormatInt(int64(*b), 10) }
+
+func (b *byteCount) Set(text string) error {
+	bytes, err := humanize.ParseBytes(text)
+	if err != nil || bytes == 0 || bytes > 1<<60 {
+		return errors.New("give a size such as 512MiB or 8GiB")
+	}
+	*b = byteCount(bytes)
+	return nil
+}
+
+type timeSpan time.Duration
+
+func (t *timeSpan) Type() string   { return "TIME" }
+func (t *timeSpan) String() string { return time.Duration(*t).String() }
+
+func (t *timeSpan) Set(text string) error {
+	span, err := time.ParseDuration(text)
+	if err != nil || span < 0 {
+		return errors.New("give a time with its unit, such as 90s, 10m or 1h30m")
+	}
+	*t = timeSpan(span)
+	return nil
+}
+
+// A session is the part of a command that computes. It keeps to the limits, listens for
+// interrupts, and shows progress.
+type session struct {
+	ctx      context.Context
+	cancel   context.CancelCauseFunc
+	workers  int
+	memory   *budget.Memory
+	heap     *heap
+	progress *progress
+	timeout  time.Duration
+	// stopSignals lets an interrupt end the process again.
+	stopSignals func()
+}
+
+// start begins a session. Close it before printing what it found.
+func (l *limits) start() *session {
+	memory := int64(l.memory)
+	if memory == 0 {
+		memory = allowedMemory()
+	}
+	s := &session{workers: cmp.Or(int(l.workers), allowedCores()), memory: budget.NewMemory(memory),
+		heap: newHeap(memory), progress: newProgress(), timeout: time.Duration(l.timeout)}
+	runtime.GOMAXPROCS(min(s.workers, runtime.NumCPU()))
+
+	s.ctx, s.cancel = context.WithCancelCause(context.Background())
+	signalled, stop := signal.NotifyContext(s.ctx, os.Interrupt, syscall.SIGTERM)
+	s.stopSignals = stop
+	context.AfterFunc(signalled, func() { s.cancel(errors.New("interrupted")) })
+	return s
+}
+
+func (s *session) close() {
+	s.stopSignals()
+	s.progress.erase()
+}
+
+// grace is how long a cancelled job has to notice, before the command ends without it.
+const grace = 700 * time.Millisecond
+
+// supervise runs a job under the session's limits. A limit that the job does not itself turn into
+// its result comes back as an exit that is undecided.
+func supervise[T any](s *session, job func(*budget.Budget) (T, error)) (T, error) {
+	var status atomic.Pointer[budget.Status]
+	status.Store(&budget.Status{})
+	b := budget.New(s.ctx, s.workers, s.memory, func(now budget.Status) { status.Store(&now) })
+
+	var result T
+	done := make(chan error, 1)
+	// This goroutine is in no group, since it may be left behind.
+	go func() {
+		var err error
+		if halted := budget.Guard(func() { result, err = job(b) }); halted != nil {
+			err = exit{exitUndecided, halted}
+		}
+		done <- err
+	}()
+
+	ticker := time.NewTicker(sweep.Tick)
+	defer ticker.Stop()
+	defer s.progress.erase()
+	for lastLive := time.Now(); time.Since(lastLive) < grace; {
+		select {
+		case err := <-done:
+			return result, err
+		case <-ticker.C:
+		}
+		if s.timeout > 0 && time.Since(s.progress.started) >= s.timeout {
+			s.cancel(sweep.OutOfTime(s.timeout))
+		}
+		if s.ctx.Err() == nil {
+			if err := s.heap.tend(); err != nil {
+				s.cancel(err)
+			}
+			s.progress.show(func() budget.Status { return *status.Load() })
+			lastLive = time.Now()
+		}
+	}
+	var none T
+	return none, exit{exitUndecided, context.Cause(s.ctx)}
+}
