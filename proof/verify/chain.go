@@ -1,0 +1,100 @@
+package verify
+
+import (
+	"fmt"
+	"slices"
+
+	"ringcheck/diagram"
+	"ringcheck/proof"
+	"ringcheck/state"
+)
+
+// A duty is a chain with the steps that it must answer for.
+type duty struct {
+	proof.Chain
+	steps state.Steps
+	name  string
+}
+
+// discharge shows every link of the chains, over a domain in which no configuration is dead.
+func (c *checker) discharge(domain set, duties []duty) {
+	for _, d := range duties {
+		c.shift(d.Shift)
+	}
+	links := make([][]link, len(duties))
+	c.each(len(duties), func(_, i int) { links[i] = c.links(domain, duties[i]) })
+	c.show(slices.Concat(links...))
+}
+
+// links lists what makes each set of a chain hold every cycle that the set before it holds.
+func (c *checker) links(domain set, d duty) []link {
+	sets, shift, start := c.admit(d.Sets), c.shifts[d.Shift], domain
+	const linkBytes = 1024 // for the links of one set, and their names
+	c.b.Reserve(linkBytes * int64(len(sets.Roots)))
+	var step *relation
+	switch d.Rule {
+	case proof.OpenLap:
+		step = c.laps(len(c.sizes)-1, false, shift)
+	case proof.ExactLap:
+		step, start = c.laps(d.Arguments[0], true, shift), c.sources(c.tokens(d.Arguments[0]), domain, c.all)
+	case proof.AllMove:
+		step, start = c.laps(len(c.sizes), true, shift), c.sources(c.tokens(len(c.sizes)), domain, c.all)
+	default:
+		step = c.steps(d.steps, shift)
+	}
+	var links []link
+	z := start
+	// add asks that next hold the members of z that r leads to from a member of from.
+	add := func(r *relation, from, next set, failure string) {
+		narrow := link{relation: r, from: from, to: z, bound: next, backward: d.Backward, failure: failure}
+		// In an exact chain nothing that start holds and z lacks is ever reached, and start is the smaller diagram.
+		if wide := narrow; z != start && d.Rule != proof.StrongFair {
+			if narrow.wider = &wide; d.Backward {
+				wide.from = start
+			} else {
+				wide.to = start
+			}
+		}
+		links = append(links, narrow)
+	}
+	type about struct{ moving, disabled *relation }
+	positions := map[int]about{}
+	position := func(k int) about {
+		require(k < len(d.Arguments) && 0 <= d.Arguments[k] && d.Arguments[k] < len(c.sizes), "%s names no position for set %d", d.name, k+1)
+		i := d.Arguments[k]
+		if _, ok := positions[i]; !ok {
+			positions[i] = about{c.steps(d.steps.Moving(i), shift), c.disabled(i, shift)}
+		}
+		return positions[i]
+	}
+	fair := d.Rule == proof.WeakFair || d.Rule == proof.StrongFair
+	require(!d.Backward || !fair && d.Rule != proof.ByNode, "%s may not run backward", d.name)
+	for k := 0; k < len(sets.Roots); k++ {
+		next := sets.set(k)
+		lacks := fmt.Sprintf("set %d of %s lacks a configuration that its rule puts there", k+1, d.name)
+		switch d.Rule {
+		case proof.ByNode:
+			add(position(0).moving, z, next, lacks)
+			add(step, next, next, lacks)
+		case proof.WeakFair:
+			add(position(k).moving, z, next, lacks)
+			add(position(k).disabled, z, next, lacks)
+			add(step, next, next, lacks)
+		case proof.StrongFair:
+			require(k+1 < len(sets.Roots) && position(k) == position(k+1), "%s does not come in pairs", d.name)
+			reached := next
+			k++
+			next = sets.set(k)
+			add(position(k).moving, z, reached, lacks)
+			add(step, reached, reached, lacks)
+			lacks = fmt.Sprintf("set %d of %s lacks a configuration that its rule puts there", k+1, d.name)
+			add(c.same, reached, next, lacks)
+			add(position(k).disabled, z, next, lacks)
+		default:
+			add(step, z, next, lacks)
+		}
+		z = next
+	}
+	require(z.root == diagram.Empty, "%s does not end with the empty set", d.name)
+	return links
+}

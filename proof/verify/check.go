@@ -1,0 +1,130 @@
+// Package verify owns the checking of certificates and the replay of runs.
+//
+// It shares no code with the searches, so that a bug of theirs cannot hide here. It trusts
+// the parser and the table builder, and believes nothing else that a certificate says.
+// docs/certificates.md gives the rules, and why they make a proof.
+package verify
+
+import (
+	"fmt"
+	"sync"
+
+	"ringcheck/budget"
+	"ringcheck/diagram"
+	"ringcheck/lang"
+	"ringcheck/proof"
+	"ringcheck/state"
+)
+
+type checker struct {
+	b     *budget.Budget
+	ring  *state.Ring
+	sizes []int
+
+	none, all       set
+	inside, outside set       // L, and the rest
+	same            *relation // relates each configuration to itself
+	shifts          map[int]*shift
+
+	mu    sync.Mutex
+	menus map[menuKey]*menu
+}
+
+// Check decides whether the certificate proves its claim. The error is a *Refusal if it
+// does not, and otherwise a limit of b.
+func Check(b *budget.Budget, cert *proof.Certificate) (report *Report, err error) {
+	b = b.Scope()
+	defer b.Close()
+	err = budget.Guard(func() {
+		ring := compile(b, cert)
+		newChecker(b, ring).check(cert.Claim, cert.Evidence)
+		report = describe(cert, ring)
+	})
+	return report, err
+}
+
+func compile(b *budget.Budget, cert *proof.Certificate) *state.Ring {
+	b.Phase("compiling")
+	options := state.Options{Params: map[string]int64{}, Predicate: cert.Predicate, Daemon: cert.Daemon, Fairness: cert.Fairness}
+	for _, param := range cert.Params {
+		options.Params[param.Name] = param.Value
+	}
+	protocol, err := lang.Parse(label(cert), label(cert), []byte(cert.Source))
+	require(err == nil, "the protocol in the certificate does not parse: %v", err)
+	ring, err := state.Compile(b, protocol, options)
+	require(err == nil, "the protocol in the certificate does not compile: %v", err)
+	return ring
+}
+
+func newChecker(b *budget.Budget, ring *state.Ring) *checker {
+	b.Phase("verifying the legitimate set")
+	c := &checker{b: b, ring: ring, sizes: ring.Sizes(), shifts: map[int]*shift{}, menus: map[menuKey]*menu{}}
+	empty := c.draft()
+	empty.Roots = []diagram.Node{diagram.Empty}
+	c.none = c.admit(&empty.Forest).set(0)
+	c.all, c.same = c.opposite(c.none), c.disabled(state.Nobody, nil)
+	c.inside = set{c.admit(c.ring.Predicate.Forest), c.ring.Predicate.Root}
+	return c
+}
+
+func (c *checker) check(claim proof.Claim, evidence proof.Evidence) {
+	if c.ring.Always {
+		c.narrow(evidence.Always)
+	}
+	replay(c.ring, diagram.Set{Forest: c.inside.Forest, Root: c.inside.root}, claim)
+	if !claim.Stabilizes {
+		return
+	}
+
+	c.b.Phase("verifying deadlock and closure")
+	c.outside = c.opposite(c.inside)
+	never := func(r *relation, from set, failure string) link {
+		return link{relation: r, from: from, to: c.all, bound: c.none, failure: failure}
+	}
+	dead := c.tokens(0)
+	links := []link{never(dead, c.outside, "there is a deadlock outside the legitimate set"), c.closed("a step leaves the legitimate set")}
+	if c.ring.Silent {
+		links = append(links, never(c.steps(c.ring.Steps().Under(state.Central), nil), c.inside, "a node can move inside the legitimate set"))
+	}
+	if c.ring.Progress {
+		links = append(links, never(dead, c.inside, "there is a dead end inside the legitimate set"))
+	}
+	c.show(links)
+
+	c.b.Phase("verifying convergence")
+	c.converges(evidence.Convergence, claim)
+	if c.ring.Progress {
+		c.b.Phase("verifying progress")
+		c.progresses(evidence.Progress)
+	}
+}
+
+// closed is the link that no step leaves L.
+func (c *checker) closed(failure string) link {
+	return link{relation: c.steps(c.ring.Steps(), nil), from: c.inside, to: c.all, bound: c.inside, failure: failure}
+}
+
+// narrow takes L from the predicate to its largest closed subset, which each set of the
+// evidence must hold, and the last must be.
+func (c *checker) narrow(evidence *diagram.Forest) {
+	var links []link
+	if evidence != nil && len(evidence.Roots) > 0 {
+		sets, step := c.admit(evidence), c.steps(c.ring.Steps(), nil)
+		links = budget.Make[link](c.b, len(sets.Roots))
+		others := c.complement(sets)
+		c.each(len(links), func(_, j int) {
+			before, beyond := c.inside, set{}
+			if j == 0 {
+				beyond = c.opposite(before)
+			} else {
+				before, beyond = sets.set(j-1), others.set(j-1)
+			}
+			links[j] = link{relation: c.same, from: before, to: others.set(j), bound: c.sources(step, before, beyond),
+				failure: fmt.Sprintf("set %d for `always` drops a configuration from which no step leaves the set before it", j+1)}
+		})
+		last := sets.set(len(links) - 1)
+		links = append(links, link{relation: c.same, from: last, to: c.all, bound: c.inside, failure: "the set for `always` goes beyond the predicate"})
+		c.inside = last
+	}
+	c.show(append(links, c.closed("the set for `always` is not closed")))
+}

@@ -1,0 +1,139 @@
+package verify
+
+import (
+	"fmt"
+	"slices"
+
+	"ringcheck/diagram"
+	"ringcheck/proof"
+	"ringcheck/state"
+)
+
+// This file decides whether a list of chains, if each holds, leaves no room for a cycle.
+// docs/certificates.md has the argument for each form.
+
+func assign(chains []proof.Chain, steps state.Steps, purpose string) []duty {
+	duties := make([]duty, len(chains))
+	for k, chain := range chains {
+		duties[k] = duty{chain, steps, fmt.Sprintf("chain %d %s", k+1, purpose)}
+	}
+	return duties
+}
+
+func isLone(chains []proof.Chain, rule proof.Rule) bool {
+	return len(chains) == 1 && chains[0].Rule == rule
+}
+
+// position is the one that a ByNode chain is for.
+func (c *checker) position(chain proof.Chain) int {
+	require(len(chain.Arguments) == 1 && 0 <= chain.Arguments[0] && chain.Arguments[0] < len(c.sizes), "a chain by node names no position")
+	return chain.Arguments[0]
+}
+
+// direct reports whether the chains have a form that needs no premise, and returns their duties.
+func (c *checker) direct(chains []proof.Chain, steps state.Steps, purpose string) ([]duty, bool) {
+	duties := assign(chains, steps, purpose)
+	if isLone(chains, proof.WeakFair) || isLone(chains, proof.StrongFair) {
+		// A strongly fair cycle is weakly fair too.
+		require(c.ring.Fairness == state.Strong || c.ring.Fairness == state.Weak && chains[0].Rule == proof.WeakFair,
+			"the chain %s assumes more fairness than the claim does", purpose)
+		return duties, true
+	}
+	if isLone(chains, proof.ByStep) {
+		return duties, true
+	}
+	for k, chain := range chains {
+		if chain.Rule != proof.ByNode {
+			return nil, false
+		}
+		c.b.Reserve(int64(len(c.sizes)))
+		duties[k].steps, steps = steps, steps.With(c.position(chain), state.Still)
+	}
+	for p, node := range c.ring.Nodes {
+		if steps.Roles[p] != state.Still && slices.ContainsFunc(node.Table.Moves, func(m state.Move) bool { return steps.Allows(p, m) }) {
+			return nil, false
+		}
+	}
+	return duties, true
+}
+
+// converges shows that no cycle that counts lies outside L, and bounds the worst case from above.
+func (c *checker) converges(chains []proof.Chain, claim proof.Claim) {
+	const purpose = "for convergence"
+	fair := isLone(chains, proof.WeakFair) || isLone(chains, proof.StrongFair)
+	require(fair || !claim.Steps.Unbounded && !claim.Rounds.Unbounded, "a worst case is said to have no bound, but the chains deny every cycle")
+	if c.outside.root == diagram.Empty {
+		return
+	}
+	if claim.Steps.IsNumber() {
+		require(isLone(chains, proof.ByStep) && chains[0].Sets != nil, "a worst case in steps needs one chain by step")
+		steps := 1 + slices.Index(chains[0].Sets.Roots, diagram.Empty)
+		require(steps <= claim.Steps.Value, "the worst case is given as %d steps, but the sets allow %d", claim.Steps.Value, steps)
+	}
+	duties, ok := c.direct(chains, c.ring.Steps(), purpose)
+	if !ok {
+		c.requireTokenForm(chains)
+		duties = assign(chains, c.ring.Steps().Under(state.Central), purpose)
+	}
+	c.discharge(c.outside, duties)
+}
+
+// requireTokenForm refuses chains unless they have a form that rests on tokens, and the tables allow it.
+func (c *checker) requireTokenForm(chains []proof.Chain) {
+	n := len(c.sizes)
+	allMove := len(chains) > 0 && chains[len(chains)-1].Rule == proof.AllMove
+	if allMove {
+		chains = chains[:len(chains)-1]
+	}
+	switch {
+	case isLone(chains, proof.ByNode):
+		c.position(chains[0])
+	case isLone(chains, proof.OpenLap):
+		require(slices.Equal(chains[0].Arguments, []int{n - 1}), "an open lap must have width %d", n-1)
+	case len(chains) > 0 && chains[0].Rule == proof.ExactLap:
+		covered := make([]bool, n)
+		for _, chain := range chains {
+			require(chain.Rule == proof.ExactLap && len(chain.Arguments) == 1 && 0 < chain.Arguments[0] && chain.Arguments[0] < n,
+				"among the exact laps is a chain that is not for 1 to %d tokens", n-1)
+			covered[chain.Arguments[0]] = true
+		}
+		m := 1 + slices.Index(covered[1:], false)
+		require(m == 0, "no chain rules out the cycles with %d tokens", m)
+	default:
+		refuse("the chains for convergence do not cover every cycle")
+	}
+	flaw := c.tokenFlaw()
+	require(flaw == "", "the chains for convergence rest on a premise that fails: %s", flaw)
+	// L must be closed under central steps. Every other daemon may take those, so closure has shown it.
+	require(c.ring.Daemon != state.Synchronous, "the chains for convergence say nothing of the synchronous daemon")
+	require(allMove || c.ring.Daemon != state.Distributed, "no chain rules out the cycles in which every step moves every node")
+}
+
+// progresses shows that no cycle that counts lies inside L and starves a node.
+func (c *checker) progresses(entries []proof.Starving) {
+	n, tokens := len(c.sizes), c.tokenFlaw() == ""
+	if c.inside.root == diagram.Empty || tokens && !c.ring.NamedProgress {
+		return // with tokens, every cycle moves every node
+	}
+	chains := map[int][]proof.Chain{}
+	for _, entry := range entries {
+		chains[entry.Position] = entry.Chains
+	}
+	var all []duty
+	for i, node := range c.ring.Nodes {
+		if !c.ring.MustProgress(i) {
+			continue
+		}
+		c.b.Reserve(int64(n))
+		steps, purpose := c.ring.Steps().With(i, state.Starved), fmt.Sprintf("for the progress of node %d", node.ID)
+		duties, ok := c.direct(chains[i], steps, purpose)
+		if !ok && isLone(chains[i], proof.ByNode) {
+			// Where progress is not named, this loop passes every position. Each shows that
+			// if it is still in a cycle then so is the next, and so no node moves.
+			duties, ok = assign(chains[i], steps, purpose), tokens || !c.ring.NamedProgress && c.position(chains[i][0]) == (i+1)%n
+		}
+		require(ok, "the chains %s do not cover every cycle", purpose)
+		all = append(all, duties...)
+	}
+	c.discharge(c.inside, all)
+}

@@ -1,0 +1,125 @@
+package verify
+
+import (
+	"slices"
+
+	"ringcheck/budget"
+	"ringcheck/diagram"
+)
+
+// A forest is a diagram.Forest that is known to fit the ring, with two facts about each node.
+type forest struct {
+	*diagram.Forest
+	level []int32
+	// full says that the node accepts every suffix.
+	full []bool
+	// tail has the tailBit of each value that the last position has on some path from the node.
+	tail []uint64
+}
+
+// A set is a node of a forest at level 0, or diagram.Empty.
+type set struct {
+	*forest
+	root diagram.Node
+}
+
+func (f *forest) set(i int) set { return set{f, f.Roots[i]} }
+
+// tailBit sorts the last position's local states by how position 0 sees them.
+func tailBit(leftClass int) uint64 { return 1 << (leftClass % 64) }
+
+// admit refuses a forest unless each path from a root has one valid value for each position.
+func (c *checker) admit(f *diagram.Forest) *forest {
+	require(f != nil && slices.Equal(f.Sizes, c.sizes), "the sets are not over this ring's local states")
+	const broken = "the sets are not well-formed diagrams"
+	count := f.Len()
+	require(count >= 2 && f.Start[2] == 0 && slices.IsSorted(f.Start) && int(f.Start[count]) == len(f.Edges), broken)
+	level, full, tail := budget.Make[int32](c.b, count), budget.Make[bool](c.b, count), budget.Make[uint64](c.b, count)
+	level[diagram.Accept], full[diagram.Accept] = int32(len(c.sizes)), true
+	for v := diagram.Accept + 1; int(v) < count; v++ {
+		if v%4096 == 0 {
+			c.b.Poll()
+		}
+		edges := f.Out(v)
+		require(len(edges) > 0 && edges[0].Child() < v && level[edges[0].Child()] > 0, broken)
+		level[v] = level[edges[0].Child()] - 1
+		size, before := c.sizes[level[v]], -1
+		full[v] = len(edges) == size
+		for _, e := range edges {
+			value, child := e.Value(), e.Child()
+			if value <= before || value >= size || child >= v || level[child] != level[v]+1 {
+				refuse(broken)
+			}
+			before, full[v] = value, full[v] && full[child]
+			tail[v] |= tail[child]
+			if child == diagram.Accept {
+				tail[v] |= tailBit(int(c.ring.Nodes[0].Table.Left[value]))
+			}
+		}
+	}
+	for _, root := range f.Roots {
+		require(int(root) < count && level[root] == 0, broken)
+	}
+	return &forest{f, level, full, tail}
+}
+
+// A draft is a forest under construction.
+type draft struct {
+	b *budget.Budget
+	diagram.Forest
+}
+
+func (c *checker) draft() *draft {
+	return &draft{c.b, diagram.Forest{Sizes: c.sizes, Start: budget.Make[uint32](c.b, 3)}}
+}
+
+func (d *draft) add(edges []diagram.Edge) diagram.Node {
+	if len(edges) == 0 {
+		return diagram.Empty
+	}
+	d.Edges = append(budget.Grow(d.b, d.Edges, len(edges)), edges...)
+	if uint64(len(d.Edges)) >= 1<<32-2 {
+		budget.Halt(&budget.MemoryError{Need: 8 << 32, Limit: 8 << 32}) // offsets have 32 bits
+	}
+	d.Start = append(budget.Grow(d.b, d.Start, 1), uint32(len(d.Edges)))
+	return diagram.Node(d.Len() - 1)
+}
+
+// complement returns the forest whose i-th set holds all that the i-th set of f lacks.
+func (c *checker) complement(f *forest) *forest {
+	d, n := c.draft(), len(c.sizes)
+	everything, opposite := make([]diagram.Node, n+1), budget.Make[diagram.Node](c.b, f.Len())
+	var edges []diagram.Edge
+	negate := func(level int, old []diagram.Edge) diagram.Node {
+		c.b.Poll()
+		edges = edges[:0]
+		for value := range c.sizes[level] {
+			child := everything[level+1]
+			if len(old) > 0 && old[0].Value() == value {
+				child, old = opposite[old[0].Child()], old[1:]
+			}
+			if child != diagram.Empty {
+				edges = append(edges, diagram.NewEdge(value, child))
+			}
+		}
+		return d.add(edges)
+	}
+	everything[n] = diagram.Accept
+	for level := n - 1; level >= 0; level-- {
+		everything[level] = negate(level, nil)
+	}
+	for v := diagram.Accept + 1; int(v) < f.Len(); v++ {
+		opposite[v] = negate(int(f.level[v]), f.Out(v))
+	}
+	opposite[diagram.Empty] = everything[0]
+	for _, root := range f.Roots {
+		d.Roots = append(d.Roots, opposite[root])
+	}
+	return c.admit(&d.Forest)
+}
+
+func (c *checker) opposite(s set) set {
+	alone, only := *s.Forest, *s.forest
+	alone.Roots, only.Forest = []diagram.Node{s.root}, &alone
+	return c.complement(&only).set(0)
+}

@@ -1,0 +1,196 @@
+package verify
+
+import (
+	"ringcheck/budget"
+	"ringcheck/diagram"
+	"ringcheck/state"
+)
+
+// A relation is a transducer. It reads a configuration from position 0 on, with a small
+// carry, and writes each configuration that is related to it.
+type relation struct {
+	nodes []state.Node
+	menus []*menu
+	// daemon limits who moves together, if it is central or locally central.
+	daemon state.Daemon
+	// mustMove excludes the step in which every position stays.
+	mustMove bool
+	// Positions from width on read what their left neighbour wrote, as in a lap.
+	width int
+	// Positions from quiet on are idle.
+	quiet int
+	// With a shift, only anchored configurations are read, and what is written is anchored.
+	// With turnOnce as well, any are read, and what is written is turned back by one.
+	shift    *shift
+	turnOnce bool
+}
+
+// A carry is what a relation knows on reaching a position.
+type carry struct {
+	near
+	wrap
+}
+
+type near struct {
+	self  uint32 // the left neighbour's guess at this position
+	row   uint16 // in this position's menu
+	flags uint16
+}
+
+type wrap struct {
+	last  uint32 // position 0's guess at the last position
+	first uint16 // the class in which the last position sees position 0
+	turn  uint16 // how far each value written is shifted back
+}
+
+const (
+	moved      = 1 << iota // some position has moved; kept only where it matters
+	barred                 // this position may not move
+	lastBarred             // the last may not
+)
+
+// An arc reads one value of a set's node and writes one.
+type arc struct {
+	from, to uint16
+	child    diagram.Node
+	carry    carry
+}
+
+func (c *checker) relation(r relation, conductAt func(p int) conduct) *relation {
+	r.nodes, r.menus = c.ring.Nodes, budget.Make[*menu](c.b, len(c.sizes))
+	if r.width == 0 {
+		r.width = len(r.nodes)
+	}
+	for p := range r.nodes {
+		conduct := conductAt(p)
+		if r.menus[p] = c.menu(p, conduct); conduct != idle {
+			r.quiet = p + 1
+		}
+	}
+	return &r
+}
+
+// steps relates a configuration to its successors.
+func (c *checker) steps(s state.Steps, shift *shift) *relation {
+	r := relation{daemon: s.Daemon, mustMove: s.Mover == state.Nobody, shift: shift}
+	return c.relation(r, func(p int) conduct {
+		switch {
+		case p == s.Mover:
+			return conduct{role: s.Roles[p]}
+		case s.Mover != state.Nobody && s.Daemon == state.Central:
+			return idle
+		}
+		return conduct{s.Roles[p], s.Daemon != state.Synchronous, true}
+	})
+}
+
+// laps relates a configuration to the ends of its laps. Nodes are one-way, so those below
+// width, which take their turns from right to left, read the old configuration.
+func (c *checker) laps(width int, allMove bool, shift *shift) *relation {
+	return c.relation(relation{width: width, shift: shift}, func(int) conduct { return conduct{staysDisabled: !allMove} })
+}
+
+// tokens relates to itself each configuration in which exactly the positions below m are enabled.
+func (c *checker) tokens(m int) *relation {
+	return c.relation(relation{}, func(p int) conduct { return conduct{state.Still, p < m, p >= m} })
+}
+
+// disabled relates to itself each configuration in which position i is disabled: with
+// state.Nobody, every configuration.
+func (c *checker) disabled(i int, shift *shift) *relation {
+	return c.relation(relation{shift: shift}, func(p int) conduct { return conduct{state.Still, p != i, true} })
+}
+
+// copies reports whether the relation, from position p on, can write only what it reads.
+func (r *relation) copies(p int, c carry) bool {
+	return c.turn == 0 && (p >= r.quiet || c.flags&moved != 0 && r.daemon == state.Central)
+}
+
+// expand appends the arcs that leave node v of f at position p. An arc at the last position
+// has met every guess.
+func (r *relation) expand(arcs []arc, p int, c carry, f *forest, v diagram.Node) []arc {
+	n := len(r.nodes)
+	menu, size := r.menus[p], r.nodes[p].Table.Size
+	before, after := (p+n-1)%n, (p+1)%n
+	nextClass, nextRow := r.nodes[after].Table.Left, r.menus[after].rows
+	stay, move := r.flagsAfter(p, c.flags, false), r.flagsAfter(p, c.flags, true)
+	for _, e := range f.Out(v) {
+		from := uint16(e.Value())
+		if c.self != 0 && !r.menus[before].permits(c.self, r.nodes[before].Table.Right[from]) ||
+			after == 0 && !r.menus[0].permits(c.last, nextClass[from]) ||
+			p == 0 && r.shift != nil && !r.turnOnce && r.shift.at[0].rank[from] != 0 {
+			continue
+		}
+		entry := int(c.row)*size + int(from)
+		for _, o := range menu.options[menu.start[entry]:menu.start[entry+1]] {
+			next := carry{near{self: o.right, flags: stay}, c.wrap}
+			if o.moves {
+				if next.flags = move; c.flags&barred != 0 {
+					continue
+				}
+			}
+			if p == 0 {
+				next.wrap = r.wrapAfter(from, o)
+			}
+			if after == 0 {
+				if !menu.permits(o.right, c.first) || r.mustMove && next.flags&moved == 0 {
+					continue
+				}
+			} else if next.last != 0 && f.tail[e.Child()]&r.menus[0].guesses[next.last].tail == 0 {
+				continue
+			}
+			// A barred position can only stay, which asks nothing of its neighbours. So any row will do.
+			switch {
+			case next.flags&barred != 0:
+				if r.daemon == state.Central {
+					next.first = 0
+				}
+			case after >= r.width:
+				next.row = nextRow[nextClass[o.to]]
+			default:
+				next.row = nextRow[nextClass[from]]
+			}
+			to := o.to
+			if next.turn != 0 {
+				to = r.shift.at[p].back(to, next.turn)
+			}
+			arcs = append(arcs, arc{from, to, e.Child(), next})
+		}
+	}
+	return arcs
+}
+
+// flagsAfter gives the flags for the position after p.
+func (r *relation) flagsAfter(p int, flags uint16, moves bool) uint16 {
+	if moves && (r.mustMove || r.daemon == state.Central) {
+		flags |= moved
+	}
+	switch r.daemon {
+	case state.Central:
+		if moves {
+			flags |= barred
+		}
+	case state.LocallyCentral:
+		if flags &^= barred; moves && p == 0 {
+			flags |= lastBarred
+		}
+		if moves || flags&lastBarred != 0 && p == len(r.nodes)-2 {
+			flags |= barred
+		}
+	}
+	return flags
+}
+
+// wrapAfter gives what the rest of the ring must know of position 0.
+func (r *relation) wrapAfter(from uint16, o option) wrap {
+	w, last := wrap{last: o.left}, len(r.nodes)-1
+	if len(r.menus[last].guesses) > 1 {
+		w.first = r.nodes[last].Table.Right[from]
+	}
+	if r.turnOnce {
+		w.turn = 1
+	} else if r.shift != nil {
+		w.turn = r.shift.at[0].rank[o.to]
+	}
+	return w
+}

@@ -1,0 +1,127 @@
+package verify_test
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"testing"
+
+	"ringcheck/budget"
+	"ringcheck/check"
+	"ringcheck/lang"
+	"ringcheck/proof"
+	"ringcheck/proof/verify"
+	"ringcheck/protocols"
+	"ringcheck/state"
+)
+
+type params = map[string]int64
+
+var (
+	daemons    = []state.Daemon{state.Central, state.Distributed, state.LocallyCentral, state.Synchronous}
+	fairnesses = []state.Fairness{state.Unfair, state.Weak, state.Strong}
+)
+
+func parse(t testing.TB, source string) *lang.Protocol {
+	t.Helper()
+	p, err := lang.Parse("test", "test.ring", []byte(source))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+func builtIn(t testing.TB, name string) *lang.Protocol {
+	t.Helper()
+	p, err := protocols.Load(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+// certify returns the certificate of an honest check.
+func certify(t testing.TB, p *lang.Protocol, values params, o check.Options) *proof.Certificate {
+	t.Helper()
+	o.Proof = true
+	result, cert, err := check.Run(budget.Unlimited(2), p, values, o)
+	if err != nil || cert == nil {
+		t.Fatalf("%+v: no certificate: %v, %+v\n%s", o, err, result, p.Source)
+	}
+	if cert.Claim.Stabilizes != (result.Verdict == check.Stabilizes) {
+		t.Fatalf("%+v: the certificate is not of the verdict %s", o, result.Verdict)
+	}
+	return cert
+}
+
+// ringOf compiles the question of a certificate.
+func ringOf(t testing.TB, cert *proof.Certificate) *state.Ring {
+	t.Helper()
+	o := state.Options{Params: params{}, Predicate: cert.Predicate, Daemon: cert.Daemon, Fairness: cert.Fairness}
+	for _, p := range cert.Params {
+		o.Params[p.Name] = p.Value
+	}
+	ring, err := state.Compile(budget.Unlimited(1), parse(t, cert.Source), o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return ring
+}
+
+// refusal returns the reason why the certificate is refused, or "" if it holds.
+func refusal(t testing.TB, cert *proof.Certificate) string {
+	t.Helper()
+	_, err := verify.Check(budget.Unlimited(2), cert)
+	if refused := (*verify.Refusal)(nil); errors.As(err, &refused) {
+		return refused.Reason
+	} else if err != nil {
+		t.Fatalf("%v\n%s", err, summary(cert))
+	}
+	return ""
+}
+
+func summary(cert *proof.Certificate) string {
+	return fmt.Sprintf("%s, %s, %+v\n%+v\n%s", cert.Daemon, cert.Fairness, cert.Claim, cert.Evidence, cert.Source)
+}
+
+// clone copies all of a certificate that the tests edit.
+func clone(cert *proof.Certificate) *proof.Certificate {
+	c := *cert
+	c.Params = slices.Clone(c.Params)
+	if run := c.Claim.Run; run != nil {
+		c.Claim.Run = &state.Run{Configs: cloneAll(run.Configs), Moves: cloneAll(run.Moves)}
+	}
+	if always := c.Evidence.Always; always != nil {
+		sets := *always
+		sets.Roots, sets.Edges, c.Evidence.Always = slices.Clone(sets.Roots), slices.Clone(sets.Edges), &sets
+	}
+	c.Evidence.Convergence, c.Evidence.Progress = cloneChains(c.Evidence.Convergence), slices.Clone(c.Evidence.Progress)
+	for i, entry := range c.Evidence.Progress {
+		c.Evidence.Progress[i].Chains = cloneChains(entry.Chains)
+	}
+	return &c
+}
+
+func cloneAll[T any](lists [][]T) (copies [][]T) {
+	for _, list := range lists {
+		copies = append(copies, slices.Clone(list))
+	}
+	return copies
+}
+
+func cloneChains(chains []proof.Chain) (copies []proof.Chain) {
+	for _, chain := range chains {
+		sets := *chain.Sets
+		sets.Roots, sets.Edges = slices.Clone(sets.Roots), slices.Clone(sets.Edges)
+		chain.Sets, chain.Arguments = &sets, slices.Clone(chain.Arguments)
+		copies = append(copies, chain)
+	}
+	return copies
+}
+
+func seeds(full int) int {
+	if testing.Short() {
+		return max(full/5, 1)
+	}
+	return full
+}
