@@ -11,6 +11,7 @@ import (
 	"ringcheck/budget"
 	"ringcheck/diagram"
 	"ringcheck/encode"
+	"ringcheck/search"
 	"ringcheck/state"
 )
 
@@ -32,8 +33,9 @@ func (s *coreSearch) boundByTables(b *budget.Budget, set *encode.Numbering) {
 				least = min(least, returns[p])
 			}
 		}
-		if s.Daemon == lap {
-			s.floor = max(s.floor, slices.Max(returns))
+		// Where single moves pass tokens on, all positions move equally often.
+		if s.Daemon == lap || (s.Daemon == state.Central || s.Daemon == state.LocallyCentral) && search.PassesTokens(s.Ring) {
+			s.floor = max(s.floor, stepsFor(s.Daemon, slices.Repeat([]int{slices.Max(returns)}, len(returns))))
 			return
 		}
 		s.floor = max(s.floor, least)

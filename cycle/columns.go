@@ -20,7 +20,7 @@ const maxRows = 32
 // none raises the floor.
 func (s *coreSearch) tryLengths(b *budget.Budget, most int, work int64) {
 	b.Try(work, func(b *budget.Budget) {
-		for s.floor <= most && s.floor < s.limit() {
+		for s.floor <= most && s.open() {
 			c := s.newColumns(s.floor, s.fairness)
 			for p := range s.size() {
 				c.eager.add(p)

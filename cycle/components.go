@@ -1,7 +1,7 @@
 package cycle
 
-// Strongly connected components, in parallel: trimming removes vertices on no cycle, one
-// forward and one backward search take out the giant component, colouring takes out many
+// Strongly connected components, in parallel: trimming removes vertices on no cycle, forward
+// and backward searches take out giant components, colouring takes out many
 // small ones at once, and Tarjan's algorithm finishes.
 
 import (
@@ -36,12 +36,12 @@ func (g *graph) split(b *budget.Budget, labels []uint32) {
 		labels[v] = max(label, pending)
 	}
 	if b.Workers() > 1 && len(labels) > g.serial {
-		s.trim()
-		s.forwardBackward()
-		for left := s.trim(); left > g.serial && s.colour(); {
-			before := left
-			if left = s.trim(); left > before-before/8 {
-				break
+		// Each technique goes on while it places a fair share of what is left.
+		left := s.trim()
+		for _, technique := range []func(){s.forwardBackward, s.colour} {
+			for before := 2 * left; left > g.serial && left < before-before/16; {
+				technique()
+				before, left = left, s.trim()
 			}
 		}
 	}
@@ -116,7 +116,7 @@ func (s *splitter) forwardBackward() {
 // colour gives each pending vertex the least vertex that reaches it. A vertex that keeps its
 // own colour is then the least of a component, which is all of that colour that reaches it.
 // It gives up on a graph so deep that the colours are slow to settle.
-func (s *splitter) colour() bool {
+func (s *splitter) colour() {
 	const patience = 12
 	colours := s.scratch
 	s.eachVertex(s.b, func(v uint32) {
@@ -127,7 +127,7 @@ func (s *splitter) colour() bool {
 	var changed atomic.Bool
 	for sweep := 0; sweep == 0 || changed.Swap(false); sweep++ {
 		if sweep == patience {
-			return false
+			return
 		}
 		s.eachVertex(s.b, func(v uint32) {
 			if s.labels[v] != pending {
@@ -152,7 +152,6 @@ func (s *splitter) colour() bool {
 		}
 	}
 	s.in.flood(s.b, roots, func(v, w uint32) bool { return colours[w] == colours[v] && swap(&s.labels[w], pending, colours[v]) })
-	return true
 }
 
 // tarjan places all that is still pending.

@@ -48,6 +48,30 @@ func ShortestLap(b *budget.Budget, ring *state.Ring, cores []LapCore) Found {
 	return usualEffort().shortestLap(b, ring, cores)
 }
 
+// Glance looks for a shortest cycle with the cheap techniques alone, and with no more than
+// the given work. It needs no core: domain is any set, such as all that lies outside L, and
+// the cycle is minimal among those in it. If it reports false, there may still be a cycle.
+func Glance(b *budget.Budget, steps state.Steps, fairness state.Fairness, domain diagram.Set, work int64) (found Found, ok bool) {
+	if domain.IsEmpty() {
+		return found, false
+	}
+	b.Try(work, func(b *budget.Budget) {
+		e := usualEffort()
+		e.thorough = work / 4
+		s := e.newSearch(b, relation{Steps: steps}, fairness, domain, new(record))
+		s.tryLengths(b, 2, work/4)
+		if s.open() {
+			s.boundByTables(b, s.set)
+			s.tryWalks(b, 0, policies, work/8)
+			s.tryLengths(b, maxRows, work/4)
+		}
+		if len(s.best.cycle) > 0 && !s.open() {
+			found, ok = s.best.found(b, s.lowerBound()), true
+		}
+	})
+	return found, ok
+}
+
 // effort holds the thresholds. They count members, steps and work, and never time.
 type effort struct {
 	small, large int   // steps, and members, that are listed at once, and at all
@@ -140,7 +164,7 @@ func advance(b *budget.Budget, searches ...*coreSearch) {
 		func(s *coreSearch) { s.shorten(b) },
 	} {
 		for _, s := range searches {
-			if !s.listed && s.floor < s.limit() {
+			if !s.listed && s.open() {
 				b.Phase(phaseShort)
 				technique(s)
 			}
@@ -166,6 +190,9 @@ func (s *coreSearch) limit() int {
 	}
 	return len(s.best.cycle)
 }
+
+// open reports whether the set may still hold a cycle that is of use.
+func (s *coreSearch) open() bool { return s.floor < s.limit() }
 
 func (s *coreSearch) lowerBound() int { return min(s.floor, s.limit()) }
 

@@ -146,7 +146,7 @@ func (l *listing) searchFair(b *budget.Budget, shortest girth) {
 	s.offer(l.tourFrom(b, shortest.vertex))
 	b.Try(s.thorough, func(b *budget.Budget) {
 		const starts = 16
-		for v, next := 0, 0; v < len(l.labels) && s.floor < s.limit(); v++ {
+		for v, next := 0, 0; v < len(l.labels) && s.open(); v++ {
 			if v >= next && l.labels[v] != acyclic {
 				s.offer(l.tourFrom(b, uint32(v)))
 				next = v + 1 + len(l.labels)/starts
@@ -194,7 +194,7 @@ func (l *listing) exhaustFair(b *budget.Budget) {
 	s, t := l.s, l.s.newTally()
 	var queue []visit
 	for v, label := range l.labels {
-		if label == acyclic || s.floor >= s.limit() {
+		if label == acyclic || !s.open() {
 			continue
 		}
 		start, seen := uint32(v), map[point]bool{}

@@ -36,6 +36,9 @@ func seeds(n int) int {
 }
 
 func setOf(g *naive.Graph, vertices []int) diagram.Set {
+	if len(vertices) == 0 {
+		return diagram.Product(g.Steps.Ring.Sizes(), func(int, int) bool { return false })
+	}
 	var configs []state.Config
 	for _, v := range slices.Sorted(slices.Values(vertices)) {
 		configs = append(configs, g.Configs[v])
@@ -106,10 +109,21 @@ func TestShortestOnRandomRings(t *testing.T) {
 			}
 			for _, fairness := range fairnesses {
 				components := g.FairComponents(within, fairness)
+				_, seen := Glance(budget.Unlimited(1), g.Steps, fairness, setOf(g, within.Members()), 1e6)
 				if len(components) == 0 {
+					if seen {
+						t.Fatalf("seed %d, %s, %s: a glance finds a cycle where there is none", seed, daemon, fairness)
+					}
 					continue
 				}
 				q := question{g.Steps, fairness, func(c state.Config) bool { return within[g.Index(c)] }, g.ShortestCycle(within, fairness)}
+				if seen {
+					minimal["glance"]++
+					q.ask(t, fmt.Sprint("a glance at seed ", seed), func(b *budget.Budget) Found {
+						found, _ := Glance(b, g.Steps, fairness, setOf(g, within.Members()), 1e6)
+						return found
+					})
+				}
 				core := Core{g.Steps, fairness, setOf(g, components[len(components)-1]), false}
 				if seed%5 > 0 {
 					members := slices.Concat(components...)
@@ -132,7 +146,7 @@ func TestShortestOnRandomRings(t *testing.T) {
 		}
 	}
 	t.Log(asked, minimal)
-	if asked["usual"] < seeds(400) || minimal["unlisted"] < asked["unlisted"]*3/4 {
+	if asked["usual"] < seeds(400) || minimal["unlisted"] < asked["unlisted"]*3/4 || minimal["glance"] < asked["usual"]/2 {
 		t.Errorf("asked %v, of which minimal %v", asked, minimal)
 	}
 }
@@ -148,7 +162,7 @@ func TestShortestLapOnRandomRings(t *testing.T) {
 		}
 		asked++
 		q := question{m.Steps, state.Strong, func(c state.Config) bool { return !m.IsLegitimate(c) }, m.Shortest(naive.Cycle)}
-		cores := lapCores(budget.Unlimited(1), ring, legitimateSet(m))
+		cores := lapCores(budget.Unlimited(1), ring, setOf(m.Graph, m.Legitimate.Members()))
 		for name, e := range efforts {
 			label := fmt.Sprintf("seed %d, %s\n%s", seed, name, text)
 			found := q.ask(t, label, func(b *budget.Budget) Found { return e.shortestLap(b, ring, cores) })
@@ -160,11 +174,4 @@ func TestShortestLapOnRandomRings(t *testing.T) {
 	if asked < seeds(100) {
 		t.Errorf("only %d rings have a cycle", asked)
 	}
-}
-
-func legitimateSet(m *naive.Model) diagram.Set {
-	if members := m.Legitimate.Members(); members != nil {
-		return setOf(m.Graph, members)
-	}
-	return diagram.Product(m.Ring.Sizes(), func(int, int) bool { return false })
 }

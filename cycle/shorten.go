@@ -18,7 +18,7 @@ func (s *coreSearch) shorten(b *budget.Budget) {
 		b.Try(s.thorough, func(b *budget.Budget) { s.offer(s.tourOnDiagrams(b, s.best.cycle[0].to)) })
 	}
 	b.Quiet().Try(s.thorough, func(b *budget.Budget) {
-		for before := 0; before != s.limit() && s.floor < s.limit(); {
+		for before := 0; before != s.limit() && s.open(); {
 			before = s.limit()
 			scope := b.Scope()
 			near := s.newSearch(scope, s.relation, s.fairness, s.around(scope, s.best.cycle), s.best)

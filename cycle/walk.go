@@ -32,7 +32,7 @@ const (
 // one meets the floor or the work is spent.
 func (s *coreSearch) tryWalks(b *budget.Budget, first, last int, work int64) {
 	var spent atomic.Int64
-	for size := 2; first < last && s.floor < s.limit() && spent.Load() < work; size = min(2*size, 16) {
+	for size := 2; first < last && s.open() && spent.Load() < work; size = min(2*size, 16) {
 		cycles := make([]path, min(size, last-first))
 		b.Each(len(cycles), func(_, i int) {
 			b.Try(work/int64(policies), func(b *budget.Budget) {
