@@ -1,10 +1,12 @@
 package diagram
 
+import "cmp"
+
 // An Operator combines two functions value by value. Results are remembered for each
 // Operator, so use one many times.
 type Operator struct {
 	fs                  *Functions
-	code                uint32
+	code                uint32 // for Apply; the next is for onlyEnd
 	combine             func(a, b int64) int64
 	identity, absorbing Func
 	absorbed            Func // the result where an operand is absorbing
@@ -12,7 +14,7 @@ type Operator struct {
 
 // Operator returns the operator that applies combine.
 func (fs *Functions) Operator(combine func(a, b int64) int64) *Operator {
-	return &Operator{fs: fs, code: fs.store.newOps(1), combine: combine}
+	return &Operator{fs: fs, code: fs.store.newOps(2), combine: combine}
 }
 
 // WithIdentity promises that value, on either side, gives the other operand.
@@ -39,6 +41,12 @@ func (op *Operator) Apply(f, g Func) Func {
 		return f
 	case (f & g).IsConstant():
 		return fs.Constant(op.combine(fs.Value(f), fs.Value(g)))
+	}
+	if last := len(fs.sizes) - 1; op.absorbing != noFunc && fs.Level(f) == last && fs.Level(g) < last {
+		if end := op.onlyEnd(g); end != manyEnds {
+			edges, otherwise := fs.branches(f, last)
+			f = cmp.Or(Func(follow(edges, int(end))), otherwise)
+		}
 	}
 	operands := pair(Node(f), uint32(g))
 	if result, known := fs.store.recall(op.code, operands); known {
@@ -69,6 +77,33 @@ func (op *Operator) expand(f, g Func) Func {
 		}
 	}
 	return fs.close(base)
+}
+
+const manyEnds Node = 1<<32 - 1
+
+// onlyEnd returns the last value of the one path on which g is not absorbing, or else manyEnds.
+//
+// A term that wraps around a ring has a different remainder on the last level for each
+// value of the first. Where g cares about one end only, that remainder is as good as a
+// constant, and g is walked once or twice and not once for each.
+func (op *Operator) onlyEnd(g Func) Node {
+	fs := op.fs
+	if g.IsConstant() {
+		return manyEnds
+	}
+	if end, known := fs.store.recall(op.code+1, uint64(g)); known {
+		return end
+	}
+	level, end := fs.Level(g), manyEnds
+	edges, otherwise := fs.branches(g, level)
+	switch {
+	case otherwise != op.absorbing || len(edges) > 1:
+	case level == len(fs.sizes)-1:
+		end = Node(edges[0].Value())
+	default:
+		end = op.onlyEnd(Func(edges[0].Child()))
+	}
+	return fs.store.remember(op.code+1, uint64(g), end)
 }
 
 func firstValue(edges []Edge) int {

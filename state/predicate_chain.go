@@ -19,23 +19,31 @@ type part struct {
 
 func (e *evaluator) part(r ref, f diagram.Func) part { return part{f, e.Level(f), int(e.at(r).last)} }
 
+// reach is 0 for a part that spans at most a node and its neighbours. Longer ones follow, the longest first.
+func (p part) reach() int {
+	if p.last-p.first < sides {
+		return 0
+	}
+	return MaxNodes - p.last
+}
+
 // gather joins the parts by op, except that the very last join is by finish.
 func (e *evaluator) gather(parts []part, op, finish *diagram.Operator) diagram.Func {
-	slices.SortStableFunc(parts, func(a, b part) int { return cmp.Or(b.first-a.first, b.last-a.last) })
-	// Parts that start at one position are joined among themselves first, unless that is all of them.
-	var groups []diagram.Func
+	slices.SortStableFunc(parts, func(a, b part) int { return cmp.Or(b.first-a.first, a.reach()-b.reach()) })
+	// Each long part would walk all that lies below it, so those that start at one position
+	// are first joined among themselves. Two groups at least are left for finish.
+	groups := make([]diagram.Func, 0, len(parts))
 	for i, p := range parts {
-		if i > 0 && p.first == parts[i-1].first && (len(groups) > 1 || i < len(parts)-1) {
+		if i > 0 && p.first == parts[i-1].first && parts[i-1].reach() > 0 && (len(groups) > 1 || i < len(parts)-1) {
 			groups[len(groups)-1] = op.Apply(p.function, groups[len(groups)-1])
 		} else {
 			groups = append(groups, p.function)
 		}
-		e.progress(len(parts), i, 2*len(parts))
 	}
 	joined := groups[0]
 	for i := 1; i < len(groups)-1; i++ {
 		joined = op.Apply(groups[i], joined)
-		e.progress(len(parts), len(groups)+i, 2*len(groups))
+		e.progress(i, len(groups))
 	}
 	return finish.Apply(groups[len(groups)-1], joined)
 }
@@ -163,8 +171,8 @@ func (e *evaluator) reduceSum(t term) (diagram.Func, bool) {
 }
 
 // progress tells how far a chain has come, if it is about as long as the ring.
-func (e *evaluator) progress(parts, done, total int) {
-	if 2*parts >= e.nodes && done%(1+total/64) == 0 {
+func (e *evaluator) progress(done, total int) {
+	if 2*total >= e.nodes && done%(1+total/64) == 0 {
 		e.b.Progress(int64(done), int64(total))
 	}
 }
