@@ -1,0 +1,122 @@
+//go:build unix
+
+package bitmap
+
+import (
+	"fmt"
+	"runtime"
+	"syscall"
+	"testing"
+	"time"
+
+	"ringcheck/budget"
+	"ringcheck/protocols"
+	"ringcheck/search"
+	"ringcheck/state"
+)
+
+type job struct {
+	protocol string
+	n, k     int64 // k is 0 for the default
+	daemon   state.Daemon
+}
+
+func (j job) String() string { return fmt.Sprintf("%s-%d-%d-%s", j.protocol, j.n, j.k, j.daemon) }
+
+func (j job) compile(t testing.TB) *state.Ring {
+	protocol, err := protocols.Load(j.protocol)
+	if err != nil {
+		t.Fatal(err)
+	}
+	params := map[string]int64{"N": j.n}
+	if j.k != 0 {
+		params["K"] = j.k
+	}
+	ring, err := state.Compile(budget.Unlimited(1), protocol, state.Options{Params: params, Daemon: j.daemon})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return ring
+}
+
+// peel returns the non-empty layers outside the predicate, up to the first that repeats.
+func peel(e *Engine) (layers []*Set) {
+	relation := &search.Relation{Steps: e.ring.Steps()}
+	layer := e.Minus(e.All(), e.Load(e.ring.Predicate))
+	for !e.IsEmpty(layer) && (layers == nil || !e.Equal(layer, layers[len(layers)-1])) {
+		e.Shelve(layer)
+		layers = append(layers, layer)
+		layer = e.Image(relation, layer, layer)
+	}
+	return layers
+}
+
+var jobs = []job{
+	{"dijkstra", 3, 3, state.Central},
+	{"dijkstra", 7, 7, state.Central},
+	{"dijkstra", 8, 8, state.Central},
+	{"dijkstra", 9, 9, state.Central},
+	{"dijkstra", 3, 100, state.Central},
+	{"dijkstra", 20, 2, state.Central},
+	{"dijkstra", 8, 9, state.Distributed},
+	{"fich-johnen", 5, 0, state.Central},
+	{"dijkstra-three-state", 14, 0, state.Central},
+	{"dijkstra-three-state", 14, 0, state.Distributed},
+	{"huang", 8, 0, state.Central},
+	{"huang", 9, 0, state.Central},
+	{"boulinier-petit-villain", 7, 0, state.Distributed},
+	{"independent-set", 28, 0, state.Central},
+	{"independent-set", 28, 0, state.Distributed},
+	{"hsu-huang", 18, 0, state.LocallyCentral},
+	{"gouda-haddix", 9, 0, state.Central},
+	{"unison-synchronous", 9, 0, state.Synchronous},
+}
+
+// cpuTime is what the process has used so far. Other processes disturb it less than the clock.
+func cpuTime(b *testing.B) time.Duration {
+	var usage syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+		b.Fatal(err)
+	}
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
+// BenchmarkPeel keeps every layer, as a worst case does. work/cpu-ns shows how close the
+// units that the engine charges are to nanoseconds.
+func BenchmarkPeel(b *testing.B) {
+	for _, j := range jobs {
+		b.Run(j.String(), func(b *testing.B) {
+			ring := j.compile(b)
+			var job *budget.Budget
+			start := cpuTime(b)
+			for b.Loop() {
+				job = budget.Unlimited(runtime.GOMAXPROCS(0))
+				peel(New(job, ring))
+			}
+			cpu := float64(cpuTime(b)-start) / float64(b.N)
+			b.ReportMetric(cpu/1e6, "cpu-ms")
+			b.ReportMetric(float64(job.Spent())/cpu, "work/cpu-ns")
+			b.ReportMetric(float64(job.MemoryLimit()-job.MemoryLeft())/(1<<20), "MiB")
+		})
+	}
+}
+
+// BenchmarkSave folds every layer, as a certificate needs.
+func BenchmarkSave(b *testing.B) {
+	for _, j := range jobs {
+		b.Run(j.String(), func(b *testing.B) {
+			job := budget.Unlimited(runtime.GOMAXPROCS(0))
+			ring, start := j.compile(b), cpuTime(b)
+			e := New(job, ring)
+			layers := peel(e)
+			peeling, before, nodes := cpuTime(b)-start, job.Spent(), 0
+			for b.Loop() {
+				nodes = e.Save(layers...).Len()
+			}
+			cpu := float64(cpuTime(b) - start - peeling)
+			b.ReportMetric(float64(nodes), "nodes")
+			b.ReportMetric(cpu/float64(b.N)/float64(peeling), "peels")
+			b.ReportMetric(float64(job.Spent()-before)/cpu, "work/cpu-ns")
+		})
+	}
+}
