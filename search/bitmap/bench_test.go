@@ -5,6 +5,7 @@ package bitmap
 import (
 	"fmt"
 	"runtime"
+	"slices"
 	"syscall"
 	"testing"
 	"time"
@@ -117,6 +118,91 @@ func BenchmarkSave(b *testing.B) {
 			b.ReportMetric(float64(nodes), "nodes")
 			b.ReportMetric(cpu/float64(b.N)/float64(peeling), "peels")
 			b.ReportMetric(float64(job.Spent()-before)/cpu, "work/cpu-ns")
+		})
+	}
+}
+
+// BenchmarkSerialShare times every piece of a peel on one worker. serial-% is the time
+// outside parallel loops. projected-64 is the speed-up if 64 workers took the same pieces
+// in turn at no cost, which bounds what a real machine can reach.
+func BenchmarkSerialShare(b *testing.B) {
+	for _, j := range jobs {
+		b.Run(j.String(), func(b *testing.B) {
+			ring := j.compile(b)
+			var parallel, span time.Duration
+			for b.Loop() {
+				e := New(budget.Unlimited(1), ring)
+				e.each = func(n int, f func(worker, i int)) {
+					var busy [64]time.Duration
+					for i := range n {
+						start := time.Now()
+						f(0, i)
+						took := time.Since(start)
+						busy[slices.Index(busy[:], slices.Min(busy[:]))] += took
+						if n > 1 {
+							parallel += took
+						}
+					}
+					if n > 1 {
+						span += slices.Max(busy[:])
+					}
+				}
+				peel(e)
+			}
+			serial := b.Elapsed() - parallel
+			b.ReportMetric(100*float64(serial)/float64(b.Elapsed()), "serial-%")
+			b.ReportMetric(float64(b.Elapsed())/float64(serial+span), "projected-64")
+		})
+	}
+}
+
+// BenchmarkBandwidth compares a peel with copying memory that is far larger than the caches.
+// The peel is credited with one read and one write of each non-empty block of each layer,
+// the least that a peel on flat bitmaps must move. Shared blocks can take it past 100%.
+func BenchmarkBandwidth(b *testing.B) {
+	const pieces, pieceBytes = 256, 1 << 20
+	machine := budget.Unlimited(runtime.GOMAXPROCS(0))
+	memory, fastest := budget.Make[byte](machine, 2*pieces*pieceBytes), time.Hour
+	for i := range memory {
+		memory[i] = 1
+	}
+	for range 10 {
+		start := time.Now()
+		machine.Each(pieces, func(_, i int) { copy(memory[i*pieceBytes:][:pieceBytes], memory[(pieces+i)*pieceBytes:]) })
+		fastest = min(fastest, time.Since(start))
+	}
+	bandwidth := float64(len(memory)) / float64(fastest)
+	for _, j := range jobs {
+		b.Run(j.String(), func(b *testing.B) {
+			ring, bytes := j.compile(b), 0
+			for b.Loop() {
+				e := New(budget.Unlimited(machine.Workers()), ring)
+				for _, layer := range peel(e) {
+					bytes += 2 * layer.count * e.bits / 8
+				}
+			}
+			b.ReportMetric(bandwidth, "machine-GB/s")
+			b.ReportMetric(100*float64(bytes)/float64(b.Elapsed())/bandwidth, "%-of-machine")
+		})
+	}
+}
+
+// BenchmarkKernels runs each kernel on a block in the first-level cache.
+func BenchmarkKernels(b *testing.B) {
+	l, job := newLayout([]int{1, 1 << 15}, 1), budget.Unlimited(1)
+	dst, src, mask := l.newPlane(job), l.newPlane(job), l.newPlane(job)
+	for k, name := range []string{"and", "andNot", "maskShift", "shiftMask"} {
+		b.Run(name+"/fastest", func(b *testing.B) {
+			b.SetBytes(int64(8 * l.words))
+			for b.Loop() {
+				kernel(k).run(dst, src, mask, l.chunks, l.chunkWords, -1, 7)
+			}
+		})
+		b.Run(name+"/portable", func(b *testing.B) {
+			b.SetBytes(int64(8 * l.words))
+			for b.Loop() {
+				kernel(k).portable(dst, src, mask, l.chunks, l.chunkWords, -1, 7)
+			}
 		})
 	}
 }

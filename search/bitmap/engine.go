@@ -22,6 +22,7 @@ type Engine struct {
 	ring    *state.Ring
 	tuning  tuning
 	workers []*worker
+	each    func(n int, f func(worker, i int)) // b.Each, unless a benchmark is timing it
 
 	pieces, pieceShift int
 	chosen             []int // scratch space for visit
@@ -66,7 +67,7 @@ func newEngine(b *budget.Budget, ring *state.Ring, t tuning) *Engine {
 	const mostShards = 256
 	e := &Engine{
 		layout: newLayout(ring.Sizes(), t.cut), b: b, ring: ring, tuning: t,
-		workers: make([]*worker, b.Workers()), nodes: map[nodeKey]*node{},
+		each: b.Each, workers: make([]*worker, b.Workers()), nodes: map[nodeKey]*node{},
 	}
 	e.split()
 	e.store.shards = make([]shard, min(1<<(bits.Len(uint(e.pieces))-1), mostShards))

@@ -35,7 +35,7 @@ type worker struct {
 
 // parallel calls f for each of n pieces, and charges the work that it did.
 func (e *Engine) parallel(n int, f func(w *worker, piece int)) {
-	e.b.Each(n, func(id, piece int) {
+	e.each(n, func(id, piece int) {
 		if e.workers[id] == nil {
 			// A spare cache line after the digits, which change with every block.
 			e.workers[id] = &worker{Engine: e, digits: make(state.Config, e.cut, e.cut+32)}
