@@ -70,6 +70,9 @@ const (
 
 func textWidth(s string) int { return width(s) * charWidth }
 
+// proseWidth allows for the narrow letters and spaces of a sentence.
+func proseWidth(s string) int { return textWidth(s) * 9 / 10 }
+
 // reach widens the canvas to x.
 func (c *canvas) reach(x int) { c.width = max(c.width, x) }
 
@@ -100,7 +103,7 @@ func (c *canvas) paragraph(s, attributes string) {
 	words := strings.Fields(s)
 	widths := make([]int, len(words))
 	for i, word := range words {
-		widths[i] = textWidth(word+" ") * 9 / 10 // prose has many narrow letters
+		widths[i] = proseWidth(word + " ")
 	}
 	for _, line := range fold(widths, min(c.width, 2*minProse)) {
 		if line.end-line.first == 1 {

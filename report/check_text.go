@@ -3,8 +3,8 @@ package report
 import "ringcheck/check"
 
 func checkText(out output, r *check.Result, style Style) {
-	verdict, rest := verdictWords(r)
-	out.print(style.paint(bold, subject(r)), " ", style.paint(classOf(r).ink(), verdict), rest, "\n\n")
+	verdict := classOf(r)
+	out.print(style.paint(bold, subject(r)), " ", style.paint(verdict.ink(), verdict.String()), explanation(r), "\n\n")
 	for _, f := range findings(r) {
 		colour := fails.ink()
 		if f.holds {

@@ -94,23 +94,13 @@ func csvFields(c *sweep.Cell) []string {
 	}
 	fields := []string{
 		positive(r.Nodes), string(c.Daemon), string(r.Fairness), r.Predicate, classOf(c.Result).String(),
-		kind, steps, minimal, lowerBound, csvBound(r.WorstCaseSteps), csvBound(r.WorstCaseRounds),
+		kind, steps, minimal, lowerBound, boundText(r.WorstCaseSteps), boundText(r.WorstCaseRounds),
 		r.Configurations, r.Legitimate, cmp.Or(r.Reason, c.Skipped), r.Engine, seconds,
 	}
 	for i, field := range fields {
 		fields[i] = inert(field)
 	}
 	return fields
-}
-
-func csvBound(b check.Bound) string {
-	switch {
-	case !b.Known:
-		return ""
-	case b.Unbounded:
-		return "inf"
-	}
-	return strconv.Itoa(b.Value)
 }
 
 // inert keeps a spreadsheet from running text as a formula.

@@ -3,31 +3,46 @@ package report
 // A sweep as floating tables for \input. They need no package, and fit the page of `article`.
 
 import (
+	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 const (
-	latexRoom, latexGap = 78, 1 // in characters of \footnotesize
+	latexRoom, latexGap = 72, 1 // in characters of \footnotesize
 	latexRows           = 40
 	latexWords          = 40 // a longer column of words is set as a paragraph
 )
 
-// latexEscaper also parts the pairs that TeX would join into one glyph, and hides a star
-// or bracket from the \\ before it.
-func latexEscaper() *strings.Replacer {
-	return strings.NewReplacer(
+// latexEscaper also parts the pairs that TeX would join into one glyph, and hides a star or
+// bracket from the \\ before it. pdfLaTeX stops at most letters past Latin-1, so there they
+// show as code points; XeLaTeX and LuaLaTeX, which define \Umathcode, get the letter.
+func latexEscaper() func(string) string {
+	specials := strings.NewReplacer(
 		`\`, `\textbackslash{}`, `{`, `\{`, `}`, `\}`, `$`, `\$`, `&`, `\&`, `#`, `\#`, `%`, `\%`, `_`, `\_`,
 		`^`, `\textasciicircum{}`, `~`, `\textasciitilde{}`, `<=`, `$\leq$`, `<`, `\textless{}`, `>`, `\textgreater{}`,
-		`|`, `\textbar{}`, `"`, `\texttt{\char34}`, "`", `\textasciigrave{}`, `--`, `-{}-{}`, `[`, `{[}`, `*`, `{*}`,
+		`|`, `\textbar{}`, `"`, `\texttt{\char34}`, "`", "\\`{}", `--`, `-{}-{}`, `[`, `{[}`, `*`, `{*}`,
 	)
+	return func(s string) string {
+		var b strings.Builder
+		for _, r := range specials.Replace(s) {
+			if r <= unicode.MaxASCII || r >= 'À' && r <= 'ÿ' && !strings.ContainsRune("ÐÞðþ×÷", r) {
+				b.WriteRune(r)
+			} else {
+				fmt.Fprintf(&b, `{\ifdefined\Umathcode %c\else[U+%04X]\fi}`, r, r)
+			}
+		}
+		return b.String()
+	}
 }
 
 func sweepLaTeX(out output, panels []*panel) {
-	escape := latexEscaper().Replace
+	escape := latexEscaper()
 	if len(panels) == 0 {
 		out.print(noCells, "\n")
 	}
+	floats := 0
 	for _, p := range panels {
 		var pages []table
 		for _, t := range p.tables(latexRoom, latexGap) {
@@ -48,7 +63,7 @@ func sweepLaTeX(out output, panels []*panel) {
 				footerLaTeX(out, p, escape)
 			}
 			out.print(`\end{table}`, "\n")
-			if i%8 == 7 { // LaTeX holds back only so many floats
+			if floats++; floats%8 == 0 { // LaTeX holds back only so many floats
 				out.print(`\clearpage`, "\n")
 			}
 		}

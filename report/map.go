@@ -160,14 +160,14 @@ func (m tileMap) keys() {
 	x := 0
 	for _, k := range m.legend() {
 		m.tileWidth = max(tileHeight, textWidth(k.code)) + 12
-		w := m.tileWidth + 6 + textWidth(k.meaning)
+		w := m.tileWidth + 6 + proseWidth(k.meaning)
 		if x > 0 && x+w > m.width {
 			x, m.y = 0, m.y+tileHeight+2
 		}
 		m.tile(x, m.y, k.class, k.code)
 		m.text(x+m.tileWidth+6, m.y+tileHeight/2, k.meaning, "")
 		m.reach(x + w)
-		x += w + 6
+		x += w + 12
 	}
 	m.y += tileHeight + 8
 }

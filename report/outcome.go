@@ -79,24 +79,31 @@ func coded(c class, code, meaning, detail string) outcome {
 
 func passed(r *check.Result) outcome {
 	o := coded(stabilizes, "ok", "stabilizes", "")
-	add := func(b check.Bound, separator, letter, unit string) {
-		if !b.Known {
-			return
-		}
-		value, amount := strconv.Itoa(b.Value), letter+" "+unit
+	add := func(b check.Bound, separator, letter string) {
 		if b.Unbounded {
-			value, letter, amount = "inf", "inf", "no bound on "+unit
+			letter = boundText(b)
 		}
-		o.text += separator + value
-		o.code += separator + letter
-		o.meaning += "; worst case " + amount
+		if b.Known {
+			o.code, o.text = o.code+separator+letter, o.text+separator+boundText(b)
+		}
 	}
-	add(r.WorstCaseSteps, ":", "S", "steps")
-	add(r.WorstCaseRounds, "/", "R", "rounds")
+	add(r.WorstCaseSteps, ":", "S")
+	add(r.WorstCaseRounds, "/", "R")
 	if worst := worstCase(r); worst != "" {
-		o.detail = "worst case " + worst
+		o.detail = "worst case: " + worst
+		o.meaning += "; worst case: " + bounds(r, func(_ int, unit string) string { return strings.ToUpper(unit[:1]) + " " + unit + "s" })
 	}
 	return o
+}
+
+func boundText(b check.Bound) string {
+	switch {
+	case !b.Known:
+		return ""
+	case b.Unbounded:
+		return "inf"
+	}
+	return strconv.Itoa(b.Value)
 }
 
 func failed(r *check.Result) outcome {

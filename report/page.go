@@ -23,8 +23,15 @@ var (
 )
 
 func checkPage(out output, r *check.Result) error {
+	const drawnStates = 5000 // few enough to open at once; the ring has every step
 	cell := sweep.CellOf(r)
-	return page(out, subject(r), []*sweep.Cell{&cell}, func() {})
+	return page(out, subject(r), []*sweep.Cell{&cell}, func() {
+		if all := exhibits(r); len(all) > 0 {
+			out.print(`<div id="diagram" tabindex="0" `, labelled("region", "Space-time diagram"), ">")
+			picture(out, labelled("img", "Space-time diagram; the ring shows the same steps"), func(c *canvas) { c.traces(all, drawnStates) })
+			out.print("</div>\n")
+		}
+	})
 }
 
 func sweepPage(out output, panels []*panel) error {
@@ -50,8 +57,7 @@ func panelSection(out output, p *panel, numbers map[*sweep.Cell]int) {
 	picture(out, labelled("group", "Map of "+p.title()), func(c *canvas) { tileMap{canvas: c, panel: p, numbers: numbers}.draw() })
 	out.print("</div>\n<ul>\n")
 	notes := p.notes(true)
-	if !slices.ContainsFunc(p.cells, func(c *sweep.Cell) bool { return classOf(c.Result) == stabilizes && worstCase(c.Result) != "" }) &&
-		slices.ContainsFunc(p.cells, func(c *sweep.Cell) bool { return classOf(c.Result) == stabilizes }) {
+	if lacksWorstCases(p) {
 		notes = append(notes, "With --worst-case, the cells that stabilize have a worst case to plot and a slowest run to show.")
 	}
 	for _, note := range notes {
@@ -62,6 +68,11 @@ func panelSection(out output, p *panel, numbers map[*sweep.Cell]int) {
 		picture(out, `class="plot" `+labelled("img", pl.title+"; the map has the same numbers"), pl.draw)
 	}
 	out.print("</section>\n")
+}
+
+// lacksWorstCases reports whether some cell stabilizes and has no worst case.
+func lacksWorstCases(p *panel) bool {
+	return slices.ContainsFunc(p.cells, func(c *sweep.Cell) bool { return classOf(c.Result) == stabilizes && worstCase(c.Result) == "" })
 }
 
 func page(out output, title string, cells []*sweep.Cell, overview func()) error {

@@ -63,7 +63,7 @@ function drawRing(trace) {
     const body = draw(group, "circle", { class: "body", r: size, ...at(radius) });
     const label = draw(group, "text", { class: "label", "font-size": 14, ...at(radius) });
     draw(group, "circle", { class: "token", r: 5 * Math.sqrt(zoom), ...at(radius - size - 12 * Math.sqrt(zoom)) });
-    if (node % numberEvery === 0) {
+    if (node % numberEvery === 0 && trace.nodes - node > numberEvery / 2) {
       draw(group, "text", { class: "number", "font-size": 12 * zoom, ...at(radius + size + 13 * zoom) }).textContent = String(node);
     }
     return { group, body, label };
@@ -234,7 +234,12 @@ function stepByKey(event) {
   advance(strides[event.key]);
 }
 
-for (const map of document.querySelectorAll("div.map")) wireMap(/** @type {HTMLElement} */ (map));
+for (const map of document.querySelectorAll("div.map")) {
+  // A map shrinks to fit for as long as it can be read, and scrolls past that.
+  const picture = /** @type {SVGSVGElement} */ (map.firstElementChild);
+  picture.style.minWidth = `${0.7 * picture.width.baseVal.value}px`;
+  wireMap(/** @type {HTMLElement} */ (map));
+}
 document.addEventListener("keydown", stepByKey);
 slider.addEventListener("input", () => showStep(slider.valueAsNumber));
 chooser.addEventListener("change", () => showTrace(shown.cell?.traces[chooser.selectedIndex]));

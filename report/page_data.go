@@ -73,7 +73,7 @@ func (d *pageData) trace(x exhibit) pageTrace {
 	t := pageTrace{Caption: x.caption, Variables: x.variables(), Labels: x.labels(), Colours: x.colours(), Nodes: n, Loops: x.loops}
 	looks, marks := make([]int, n), make([]mark, n) // all looks start as 0
 	for step, e := range x.Entries {
-		entry := []int{d.text(moveWords(e.Moves, span{0, n})), d.text(x.remark(step))}
+		entry := []int{d.text(moveWords(e.Moves)), d.text(x.remark(step))}
 		markNodes(marks, e)
 		for node, s := range e.Config {
 			if look := int(s)*int(markCount) + int(marks[node]); look != looks[node] {

@@ -71,7 +71,7 @@ func (p *panel) title() string {
 func (p *panel) notes(codes bool) []string {
 	notes := []string{p.tally()}
 	if a, ok := p.leastAxis(); ok && p.isPlane() {
-		notes = append(notes, p.leastNote(a))
+		notes = append(notes, p.leastNotes(a)...)
 	} else if ok {
 		notes = append(notes, "Least "+a.title()+" here that stabilizes: "+p.least(0)+".")
 	}
@@ -83,10 +83,9 @@ func (p *panel) notes(codes bool) []string {
 		notes = append(notes, "Properties checked: "+strings.Join(names, ", ")+".")
 	}
 	if codes {
-		notes = append(notes, p.nodesNote(), p.followersNote())
+		notes = append(notes, p.followers()...)
 	}
-	notes = append(notes, p.reasons(codes)...)
-	return slices.DeleteFunc(notes, func(note string) bool { return note == "" })
+	return append(notes, p.reasons(codes)...)
 }
 
 func (p *panel) tally() string {
@@ -107,41 +106,60 @@ func (p *panel) tally() string {
 	return counted(len(p.cells), "cell") + ": " + strings.Join(parts, ", ") + "."
 }
 
-func (p *panel) leastNote(a axis) string {
-	note := "Least " + a.title() + " is the least value in the grid that stabilizes"
+func (p *panel) leastNotes(a axis) []string {
+	notes := []string{"Least " + a.title() + " is the least value in the grid that stabilizes."}
 	for row := range p.rows.values {
 		if least := p.least(row); least == "?" || strings.HasPrefix(least, "<") {
-			return note + "; <= and ? mean that a cell which could lower it is unknown or was not run."
+			return append(notes, "There <= and ? mean that a value which is unknown or not run could change it.")
 		}
 	}
-	return note + "."
+	return notes
 }
 
-// nodesNote gives the size of the ring where it is the rows' parameter plus a constant.
-func (p *panel) nodesNote() string {
-	if !p.rows.isParam() {
+// inTermsOfRows spells a number of each cell as "N" or "N+1", where it is the rows' parameter
+// plus a constant. Otherwise it gives "".
+func (p *panel) inTermsOfRows(number func(*sweep.Cell) (int64, bool)) string {
+	if !p.rows.isParam() || len(p.rows.values) < 2 {
 		return ""
 	}
 	var offsets []int64
 	for _, c := range p.cells {
-		if value, ok := p.rows.of(c); ok && c.Result != nil && c.Result.Nodes > 0 {
-			offsets = append(offsets, int64(c.Result.Nodes)-value)
+		row, placed := p.rows.of(c)
+		if n, ok := number(c); ok && placed {
+			offsets = append(offsets, n-row)
 		}
 	}
-	if offsets = slices.Compact(offsets); len(offsets) != 1 || len(p.rows.values) < 2 {
+	if len(offsets) < 2 || slices.Min(offsets) != slices.Max(offsets) {
 		return ""
 	}
-	return "The ring has " + p.rows.title() + strings.TrimPrefix(fmt.Sprintf("%+d", offsets[0]), "+0") + " nodes."
+	return p.rows.title() + strings.TrimPrefix(fmt.Sprintf("%+d", offsets[0]), "+0")
 }
 
-// followersNote names the parameters that vary although no axis shows them.
-func (p *panel) followersNote() string {
-	_, varying := p.params()
-	varying = slices.DeleteFunc(varying, func(name string) bool { return name == p.rows.name || name == p.columns.name })
-	if len(varying) == 0 {
-		return ""
+// followers tells of what varies although no axis shows it: the ring's size, and parameters
+// that follow from others.
+func (p *panel) followers() []string {
+	var notes []string
+	nodes := p.inTermsOfRows(func(c *sweep.Cell) (int64, bool) {
+		if c.Result == nil {
+			return 0, false
+		}
+		return int64(c.Result.Nodes), c.Result.Nodes > 0
+	})
+	if nodes != "" {
+		notes = append(notes, "The ring has "+nodes+" nodes.")
 	}
-	return "Also varying from cell to cell: " + visible(strings.Join(varying, ", ")) + "."
+	_, varying := p.params()
+	for _, name := range varying {
+		if name == p.rows.name || name == p.columns.name {
+			continue
+		}
+		if value := p.inTermsOfRows(axis{name: name}.of); value != "" {
+			notes = append(notes, "In every cell "+visible(name)+" = "+value+".")
+		} else {
+			notes = append(notes, visible(name)+" varies too; --format csv gives its values.")
+		}
+	}
+	return notes
 }
 
 // reasons says why cells are unknown or skipped: all such cells, or only those with no place.
@@ -170,7 +188,7 @@ func (p *panel) reasons(all bool) []string {
 			list += " and " + humanize.Comma(int64(len(group)-maxNamed)) + " more"
 		}
 		o := outcomeOf(group[0])
-		lines = append(lines, list+": "+o.summary())
+		lines = append(lines, list+": "+o.summary()+".")
 	}
 	if len(groups) > maxReasons {
 		lines = append(lines, "--format csv gives "+counted(len(groups)-maxReasons, "more reason")+".")

@@ -4,6 +4,7 @@ package report
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 
@@ -40,19 +41,18 @@ type Style struct {
 // Check writes the result of one check. A result from a file must have passed Validate.
 func Check(w io.Writer, r *check.Result, format Format, style Style) error {
 	out := output{bufio.NewWriterSize(w, bufferSize)}
+	var err error
 	switch format {
 	case Text:
 		checkText(out, r, style)
 	case SVG:
 		picture(out, standalone(headline(r)), func(c *canvas) { c.check(r, style) })
 	case HTML:
-		if err := checkPage(out, r); err != nil {
-			return err
-		}
+		err = checkPage(out, r)
 	default:
-		return fmt.Errorf("a check has no format %q: use one of %v", format, CheckFormats())
+		err = fmt.Errorf("a check has no format %q: use one of %v", format, CheckFormats())
 	}
-	return out.Flush()
+	return cmp.Or(err, out.Flush())
 }
 
 // Sweep writes the cells of a sweep. They may come in any order, and leave gaps in the grid.
@@ -76,10 +76,7 @@ func Sweep(w io.Writer, cells []sweep.Cell, format Format, style Style) error {
 	default:
 		err = fmt.Errorf("a sweep has no format %q: use one of %v", format, SweepFormats())
 	}
-	if err != nil {
-		return err
-	}
-	return out.Flush()
+	return cmp.Or(err, out.Flush())
 }
 
 // Line sums up a cell in one line of text, without the line break.

@@ -48,25 +48,42 @@ func compareValues(a, b any) int {
 func (c *canvas) check(r *check.Result, style Style) {
 	c.paragraph(headline(r), heavy)
 	c.paragraph(setting(r), muted)
-	all := exhibits(r)
-	for _, x := range all {
-		c.y += 8
-		c.paragraph(x.caption, "")
-		c.y += 8
-		newSpacetime(c, x).draw(style)
-	}
-	if len(all) > 0 {
+	if all := exhibits(r); len(all) > 0 {
+		states := maxDrawnStates
+		if style.FullTrace {
+			states = 0
+		}
+		if c.traces(all, states) {
+			c.paragraph(shortenedNote, muted)
+		}
 		return
 	}
 	c.y += 8
 	for _, f := range findings(r) {
-		c.paragraph(f.outcome()+" - "+f.String(), "")
+		c.paragraph(f.String()+" ("+f.outcome()+")", "")
 	}
 	if worst := worstCase(r); worst != "" {
 		c.paragraph("Worst case: "+worst, "")
 	} else if r.Verdict == check.Stabilizes {
 		c.paragraph("There is no trace to draw. With --worst-case there is a slowest run.", muted)
 	}
+}
+
+// traces draws diagrams of about the given number of node states at most, or whole if that is 0.
+// It reports whether it left out any steps.
+func (c *canvas) traces(all []exhibit, states int) (shortened bool) {
+	for _, x := range all {
+		rows := []span{{0, len(x.Entries)}}
+		if limit := min(maxDrawnRows, states/x.nodes()); states > 0 {
+			rows = ends(len(x.Entries), limit, max(min(limit*2/3, 120), 2), max(min(limit/3, 60), 2))
+		}
+		shortened = shortened || len(rows) > 1
+		c.y += 8
+		c.paragraph(x.caption, "")
+		c.y += 8
+		newSpacetime(c, x).draw(rows)
+	}
+	return shortened
 }
 
 type spacetime struct {
@@ -89,12 +106,8 @@ func newSpacetime(c *canvas, x exhibit) spacetime {
 	return d
 }
 
-func (d spacetime) draw(style Style) {
+func (d spacetime) draw(rows []span) {
 	n := d.x.nodes()
-	rows := []span{{0, len(d.x.Entries)}}
-	if limit := min(maxDrawnRows, maxDrawnStates/n); !style.FullTrace {
-		rows = ends(len(d.x.Entries), limit, max(min(limit*2/3, 120), 2), max(min(limit/3, 60), 2))
-	}
 	d.text(d.left+n*d.cellWidth/2, d.y+8, "node", centred+muted)
 	d.y += lineHeight
 	d.text(d.left-6, d.y+8, "step", flushRight+muted)
@@ -105,8 +118,7 @@ func (d spacetime) draw(style Style) {
 	top, marks := d.y, make([]mark, n)
 	for i, part := range rows {
 		if i > 0 {
-			d.text(d.left, d.y+stepHeight, leftOut("steps", rows[0], part)+": "+fullTraceHint, muted)
-			d.reach(d.left + textWidth(leftOut("steps", rows[0], part)+fullTraceHint))
+			d.text(d.left, d.y+stepHeight, leftOut("steps", rows[0], part), muted)
 			d.y += 2 * stepHeight
 		}
 		for step := part.first; step < part.end; step++ {
@@ -130,7 +142,7 @@ func (d spacetime) row(step int, marks []mark) {
 		}
 	}
 	x := d.left + len(e.Config)*d.cellWidth + 10
-	if words := moveWords(e.Moves, span{0, len(e.Config)}); words != "" {
+	if words := moveWords(e.Moves); words != "" {
 		d.text(x, middle, words, "")
 		x += textWidth(words) + 10
 	}

@@ -122,14 +122,11 @@ func markNodes(marks []mark, e check.Entry) {
 	}
 }
 
-// moveWords names every mover among the given nodes: "advance at 0; copy at 1-3, 7".
-func moveWords(moves []check.Move, nodes span) string {
+// moveWords names every mover: "advance at 0; copy at 1-3, 7".
+func moveWords(moves []check.Move) string {
 	var actions []string
 	var movers [][]int
 	for _, m := range moves {
-		if m.Node < nodes.first || m.Node >= nodes.end {
-			continue
-		}
 		a := slices.Index(actions, m.Action)
 		if a < 0 {
 			a, actions, movers = len(actions), append(actions, m.Action), append(movers, nil)
@@ -192,4 +189,4 @@ func leftOut(noun string, before, after span) string {
 	return fmt.Sprintf("%s %d to %d left out", noun, before.end, after.first-1)
 }
 
-const fullTraceHint = "--full-trace shows it all, and --format html steps through it."
+const shortenedNote = "Shortened: --full-trace shows it all; --format html steps through it."

@@ -7,13 +7,16 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"ringcheck/check"
 )
 
 const (
-	maxTextRows   = 200 // of all blocks together; past it only the start and the end show
-	maxTextBlocks = 12
-	roomForMoves  = 14 // kept free on the right of a block
-	loopGutter    = len("+-> ")
+	maxTextRows      = 200 // of all blocks together; past it only the start and the end show
+	maxTextBlocks    = 12
+	minHead, minTail = 5, 3
+	roomForMoves     = 28 // kept free on the right of a block
+	loopGutter       = len("+-> ")
 )
 
 type traceTable struct {
@@ -49,10 +52,10 @@ func traceText(out output, x exhibit, style Style) {
 	if !style.FullTrace {
 		blocks = fold(slices.Repeat([]int{t.labelWidth + 3}, x.nodes()), style.columns()-loopGutter-t.stepWidth-roomForMoves)
 		n := len(blocks)
-		rows = ends(len(x.Entries), maxTextRows/n, max(20/n, 5), max(10/n, 3))
+		rows = ends(len(x.Entries), maxTextRows/n, max(20/n, minHead), max(10/n, minTail))
 	}
 	shown := []span{{0, len(blocks)}}
-	if len(blocks)*rows[0].end > maxTextRows/2 {
+	if len(blocks)*min(len(x.Entries), minHead+minTail) > maxTextRows/2 {
 		shown = ends(len(blocks), maxTextBlocks, maxTextBlocks/2, 2)
 	}
 	for i, part := range shown {
@@ -65,7 +68,7 @@ func traceText(out output, x exhibit, style Style) {
 	}
 	out.print("\n", style.paint(faint, "A column is a node, and shows "+x.variables()+". [ ] moves; ( ) is enabled and does not move."), "\n")
 	if len(rows) > 1 || len(shown) > 1 {
-		out.print("Part of the trace is left out: ", fullTraceHint, "\n")
+		out.print(shortenedNote, "\n")
 	}
 }
 
@@ -110,8 +113,12 @@ func (t traceTable) row(out output, step int, nodes span, marks []mark) {
 	for node := nodes.first; node < nodes.end-1; node++ {
 		out.print(t.cells[e.Config[node]][marks[node]])
 	}
-	words := moveWords(e.Moves, nodes)
-	if remark := t.remark(step); remark != "" && nodes.end == t.nodes() {
+	moves := e.Moves
+	if len(moves) > 1 { // a lone mover is named in every block, and several each in their own
+		moves = slices.DeleteFunc(slices.Clone(moves), func(m check.Move) bool { return m.Node < nodes.first || m.Node >= nodes.end })
+	}
+	words := moveWords(moves)
+	if remark := t.remark(step); remark != "" {
 		words = strings.TrimLeft(words+"  <- "+remark, " ")
 	}
 	last := t.cells[e.Config[nodes.end-1]][marks[nodes.end-1]]

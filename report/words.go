@@ -83,20 +83,19 @@ func setting(r *check.Result) string {
 	return counted(r.Nodes, "node") + ", " + schedule(r.Daemon, r.Fairness)
 }
 
-// verdictWords gives the verdict, and what follows it in the first sentence of a report.
-func verdictWords(r *check.Result) (verdict, rest string) {
+// explanation is what follows the verdict in the first line of a report.
+func explanation(r *check.Result) string {
 	switch {
 	case r.Verdict == check.Unknown:
-		return "is unknown", ": " + visible(r.Reason)
+		return ": " + visible(r.Reason)
 	case r.Counterexample != nil:
-		return visible(string(r.Verdict)), ": " + failure(r, r.Counterexample)
+		return ": " + failure(r, r.Counterexample)
 	}
-	return visible(string(r.Verdict)), ""
+	return ""
 }
 
 func headline(r *check.Result) string {
-	verdict, rest := verdictWords(r)
-	return subject(r) + " " + verdict + rest
+	return subject(r) + " " + classOf(r).String() + explanation(r)
 }
 
 // failure says what goes wrong in a counterexample.
@@ -107,7 +106,10 @@ func failure(r *check.Result, c *check.Counterexample) string {
 	case check.Closure:
 		return "a step leaves the legitimate set"
 	case check.Cycle:
-		return "a " + cycleNoun(r) + " never reaches the legitimate set"
+		if isFair(r.Fairness) {
+			return "a fair run can cycle forever outside the legitimate set"
+		}
+		return "it can cycle forever outside the legitimate set"
 	case check.NotSilent:
 		return "a node can still move inside the legitimate set"
 	case check.Starvation:
@@ -210,12 +212,17 @@ func facts(r *check.Result) []fact {
 
 // worstCase gives "98 steps, 13 rounds", or "" if no worst case is known.
 func worstCase(r *check.Result) string {
+	return bounds(r, counted)
+}
+
+// bounds lists the known worst cases, with amount to spell those that are finite.
+func bounds(r *check.Result, amount func(value int, unit string) string) string {
 	var parts []string
 	add := func(b check.Bound, unit string) {
 		if b.Unbounded {
 			parts = append(parts, "no bound on "+unit+"s")
 		} else if b.Known {
-			parts = append(parts, counted(b.Value, unit))
+			parts = append(parts, amount(b.Value, unit))
 		}
 	}
 	add(r.WorstCaseSteps, "step")

@@ -1,0 +1,176 @@
+package report
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/go-rod/rod"
+	"github.com/go-rod/rod/lib/input"
+	"github.com/go-rod/rod/lib/launcher"
+
+	"ringcheck/check"
+	"ringcheck/internal/outside"
+)
+
+func startChromium(t *testing.T) *rod.Browser {
+	t.Helper()
+	chromium := launcher.New().Bin(outside.Need(t, "chromium")).Leakless(false).NoSandbox(os.Geteuid() == 0).
+		Set("disable-gpu").Set("disable-quic").Set("disable-background-networking").Set("disable-component-update").Set("disable-sync")
+	address, err := chromium.Launch()
+	if err != nil {
+		t.Fatal(err)
+	}
+	browser := rod.New().ControlURL(address).MustConnect()
+	t.Cleanup(func() {
+		if err := browser.Close(); err != nil {
+			chromium.Kill()
+		}
+		chromium.Cleanup()
+	})
+	return browser
+}
+
+type tab struct {
+	*rod.Page
+	t *testing.T
+}
+
+// visit opens a page. When the test ends, the page must have thrown no error and fetched
+// nothing. If the variable SCREENSHOTS names a folder, a picture of it is saved there.
+func visit(t *testing.T, browser *rod.Browser, source string) tab {
+	t.Helper()
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprint(w, source) }))
+	t.Cleanup(server.Close)
+	page := browser.MustPage().Timeout(time.Minute).WithPanic(func(v any) { t.Fatal(v) })
+	page.MustSetViewport(1440, 1000, 1, false)
+	page.MustEvalOnNewDocument(`window.troubles = [];
+		addEventListener("error", e => troubles.push(e.message));
+		addEventListener("securitypolicyviolation", e => troubles.push(e.blockedURI));`)
+	page.MustNavigate(server.URL).MustWaitLoad()
+	t.Cleanup(func() {
+		if troubles := page.MustEval(`() => troubles.concat(performance.getEntriesByType("resource").map(r => r.name)).join()`).Str(); troubles != "" {
+			t.Error(troubles)
+		}
+		if dir := os.Getenv("SCREENSHOTS"); dir != "" {
+			page.MustScreenshot(filepath.Join(dir, filepath.Base(t.Name())+".png"))
+		}
+		page.MustClose()
+	})
+	return tab{page, t}
+}
+
+func (p tab) text(selector string) string {
+	return p.MustEval(`s => document.querySelector(s).textContent`, selector).Str()
+}
+
+func (p tab) press(keys ...input.Key) { p.Keyboard.MustType(keys...) }
+
+// shows checks that the drawn ring is the given entry of a trace.
+func (p tab) shows(trace check.Trace, step int) {
+	p.t.Helper()
+	e := trace.Entries[step]
+	var want []string
+	for node, s := range e.Config {
+		moves := slices.ContainsFunc(e.Moves, func(m check.Move) bool { return m.Node == node })
+		want = append(want, fmt.Sprint(exhibit{Trace: trace}.labels()[s], " ", slices.Contains(e.Enabled, node), " ", moves))
+	}
+	got := p.MustEval(`() => [...document.querySelectorAll("#ring g")].map(g => [
+		g.querySelector(".label").textContent,
+		getComputedStyle(g.querySelector(".token")).display != "none",
+		getComputedStyle(g.querySelector(".body")).strokeWidth != "1px"].join(" ")).join("; ")`).Str()
+	if got != strings.Join(want, "; ") {
+		p.t.Errorf("step %d shows\n%s, want\n%s", step, got, strings.Join(want, "; "))
+	}
+	contains(p.t, p.text("#status"), fmt.Sprintf("Step %d of %d", step, len(trace.Entries)-1))
+}
+
+func TestPageInChromium(t *testing.T) {
+	browser := startChromium(t)
+
+	t.Run("sweep", func(t *testing.T) {
+		cells := triangle(20)
+		p := visit(t, browser, showSweep(t, cells, HTML))
+		if tiles, plots := len(p.MustElements("[data-cell]")), len(p.MustElements(".plot")); tiles != 209 || plots != 2 {
+			t.Errorf("%d tiles and %d plots", tiles, plots)
+		}
+		contains(t, p.text(".plot"), "Worst case in steps against N", "N=8 K=8, central daemon: 98")
+
+		p.MustElementX(`//*[@data-cell][contains(., "N=7 K=6,")]`).MustClick()
+		contains(t, p.text("#headline"), "N=7 K=6 fails")
+		trace := cycling(7, 6).Counterexample.Trace
+		for step := range 12 {
+			p.shows(trace, step)
+			p.press(input.ArrowRight)
+		}
+		for _, move := range []struct {
+			key  input.Key
+			step int
+		}{{input.ArrowLeft, 11}, {input.PageDown, 21}, {input.End, 48}, {input.ArrowRight, 1}, {input.Home, 0}, {input.ArrowLeft, 47}} {
+			p.press(move.key)
+			p.shows(trace, move.step)
+		}
+		p.MustElement("#back").MustClick()
+		p.shows(trace, 46)
+
+		p.press(input.Escape, input.ArrowRight, input.Enter)
+		contains(t, p.text("#headline"), "N=7 K=7 stabilizes")
+		if p.MustElement("#viewer").MustVisible() {
+			t.Error("a cell without a trace shows a ring")
+		}
+		p.press(input.Escape, input.ArrowDown, input.ArrowDown, input.Space)
+		contains(t, p.text("#headline"), "N=9 K=7 fails")
+		p.shows(cycling(9, 7).Counterexample.Trace, 0)
+	})
+
+	t.Run("keyboard", func(t *testing.T) {
+		p := visit(t, browser, showSweep(t, mixed(), HTML))
+		p.press(input.Tab, input.ArrowDown, input.ArrowRight, input.Enter)
+		contains(t, p.text("#headline"), "N=4 K=3 unknown: out of time")
+		p.press(input.Escape, input.ArrowDown, input.ArrowDown, input.Enter)
+		contains(t, p.text("#headline"), "skipped (N must be odd)")
+	})
+
+	t.Run("long", func(t *testing.T) {
+		r := cycling(100, 99)
+		p := visit(t, browser, showCheck(t, r, HTML, Style{}))
+		p.press(input.End, input.PageUp)
+		p.shows(r.Counterexample.Trace, 9989)
+	})
+
+	t.Run("several", func(t *testing.T) {
+		r := failing(ring(5, 2), check.Closure, manyMovers())
+		second := cycling(5, 2).Counterexample
+		r.Properties = []check.Property{{Kind: check.Cycle, Counterexample: second}}
+		p := visit(t, browser, showCheck(t, r, HTML, Style{}))
+		p.press(input.ArrowRight, input.ArrowRight)
+		p.shows(manyMovers(), 1)
+		p.MustElement("#traces").MustSelect("A shortest cycle")
+		p.shows(second.Trace, 0)
+		p.MustElement("#traces").MustSelect("A step that leaves")
+		p.shows(manyMovers(), 0)
+	})
+
+	t.Run("awkward", func(t *testing.T) {
+		p := visit(t, browser, showSweep(t, awkwardCells(), HTML))
+		for _, selector := range []string{"title", "h1", "h2", "#overview ul", "#headline", "#lines", "#ring", "#status", "#variables"} {
+			contains(t, p.text(selector), awkwardShown)
+		}
+		if p.MustHas("#bold") {
+			t.Error("text became an element")
+		}
+	})
+}
+
+// A page opens quickly because it is small: its size follows the steps, not steps times nodes.
+func TestPageIsCompact(t *testing.T) {
+	if size := len(showSweep(t, triangle(20), HTML)); size > 1<<20 {
+		t.Errorf("209 cells take %d bytes", size)
+	}
+}
