@@ -87,7 +87,7 @@ func TestKindsOfCounterexample(t *testing.T) {
 
 func TestSlowestRunShowsEveryMover(t *testing.T) {
 	r := passing(5, 5)
-	r.SlowestRun, r.WorstCaseSteps = &check.Run{Steps: 1, Trace: manyMovers()}, check.Bound{Known: true, Value: 1}
+	r.SlowestRun, r.WorstCaseSteps = &check.SlowestRun{Steps: 1, Trace: manyMovers()}, check.Bound{Known: true, Value: 1}
 	r.WorstCaseRounds, r.Reductions = check.Bound{Known: true, Unbounded: true}, []string{"laps", "shift"}
 	text := showCheck(t, r, Text, Style{})
 	contains(t, text, "N=5 K=5 stabilizes\n", "Worst case:     1 step, no bound on rounds", "reduced by laps and shift",

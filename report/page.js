@@ -46,7 +46,7 @@ function draw(parent, name, attributes) {
 function drawRing(trace) {
   const letters = trace.labels.reduce((most, label) => Math.max(most, label.length), 0);
   const size = Math.max(17, 4.2 * letters + 6);
-  const radius = Math.max(110, (size + 3) / Math.sin(Math.PI / trace.nodes));
+  const radius = Math.max(110, 3.5 * size, (size + 3) / Math.sin(Math.PI / trace.nodes));
   // A large ring is scaled down to fit, so its numbers are fewer and larger.
   const zoom = Math.max(1, radius / 170);
   const numberEvery = zoom > 2 ? 5 * Math.ceil(trace.nodes / 120) : 1;
@@ -139,6 +139,7 @@ function showCell(cell) {
   byId("lines").replaceChildren(...cell.lines.flatMap(([label, text]) => [element("dt", label), element("dd", text)]));
   chooser.replaceChildren(...cell.traces.map((trace) => new Option(trace.caption)));
   chooser.hidden = cell.traces.length < 2;
+  byId("caption").hidden = !chooser.hidden;
   showTrace(cell.traces[0]);
 }
 
@@ -219,7 +220,8 @@ const isShortcut = (event) => event.altKey || event.ctrlKey || event.metaKey;
 
 /** @param {KeyboardEvent} event */
 function stepByKey(event) {
-  if (event.defaultPrevented || isShortcut(event) || event.target === chooser) return;
+  const hasOwnKeys = event.target === chooser || event.target === byId("diagram");
+  if (event.defaultPrevented || isShortcut(event) || hasOwnKeys) return;
   if (event.key === "Escape") shown.tile?.focus();
   if (!shown.trace) return;
   /** @type {Record<string, number>} */
