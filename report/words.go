@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 
 	"ringcheck/check"
 	"ringcheck/state"
@@ -134,7 +135,7 @@ func progressVerb(r *check.Result) string {
 	if len(r.ProgressActions) == 0 {
 		return "moves"
 	}
-	return "takes " + visible(strings.Join(r.ProgressActions, " or "))
+	return "takes " + visible(english.WordSeries(r.ProgressActions, "or"))
 }
 
 // A finding is a property that was decided.
@@ -265,7 +266,7 @@ func method(r *check.Result) string {
 	}
 	reductions := "no reductions"
 	if len(r.Reductions) > 0 {
-		reductions = "reduced by " + strings.Join(r.Reductions, " and ")
+		reductions = "reduced by " + english.WordSeries(r.Reductions, "and")
 	}
 	return visible(fmt.Sprintf("%s, %s, %.3f s", r.Engine, reductions, r.Seconds))
 }
