@@ -54,6 +54,7 @@ func visit(t *testing.T, browser *rod.Browser, source string) tab {
 		addEventListener("error", e => troubles.push(e.message));
 		addEventListener("securitypolicyviolation", e => troubles.push(e.blockedURI));`)
 	page.MustNavigate(server.URL).MustWaitLoad()
+	t.Logf("%d bytes, loaded in %d ms", len(source), page.MustEval(`() => Math.round(performance.now())`).Int())
 	t.Cleanup(func() {
 		if troubles := page.MustEval(`() => troubles.concat(performance.getEntriesByType("resource").map(r => r.name)).join()`).Str(); troubles != "" {
 			t.Error(troubles)
