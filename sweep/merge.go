@@ -22,23 +22,15 @@ type Archive struct {
 }
 
 // A Study is the results for one protocol text, predicate and fairness. Only those share a grid.
-type Study struct {
-	Subject
-	lines []*line
-}
-
-// A Subject is what the results of a study have in common.
-type Subject struct {
-	Protocol, Predicate, Fairness string
-	SourceHash                    string // empty for saved output, which does not name its text
-}
+type Study struct{ lines []*line }
 
 func (s *Study) String() string {
-	text := "text " + s.SourceHash
-	if s.SourceHash == "" {
+	first := s.lines[0]
+	text := "text " + first.SourceHash
+	if first.SourceHash == "" {
 		text = "saved JSON output"
 	}
-	return fmt.Sprintf("%q (%s), predicate %q, fairness %q, from %s on", s.Protocol, text, s.Predicate, s.Fairness, s.lines[0])
+	return fmt.Sprintf("%q (%s), predicate %q, fairness %q, from %s on", first.Protocol, text, first.Predicate, first.Fairness, first)
 }
 
 // OpenArchive reads the given files. A folder stands for the journals in it, and a journal
@@ -51,11 +43,12 @@ func OpenArchive(paths []string, warn func(string)) (*Archive, error) {
 			return nil, err
 		}
 	}
-	studies := map[Subject]*Study{}
+	studies := map[[3]string]*Study{}
 	for _, l := range a.index.lines {
-		subject := Subject{l.Protocol, l.Predicate, l.Fairness, l.SourceHash}
+		// A text is the same under any name. Saved output has only the name to go by.
+		subject := [3]string{cmp.Or(l.SourceHash, l.Protocol), l.Predicate, l.Fairness}
 		if studies[subject] == nil {
-			studies[subject] = &Study{Subject: subject}
+			studies[subject] = new(Study)
 			a.Studies = append(a.Studies, studies[subject])
 		}
 		studies[subject].lines = append(studies[subject].lines, l)
@@ -84,16 +77,17 @@ func (a *Archive) Close() { a.index.close() }
 // Protocol finds the text against which a study's traces are replayed: in the journals, else in
 // fallback, which is a path or a built-in name, and may be empty for the study's own name.
 func (a *Archive) Protocol(s *Study, fallback string) (*lang.Protocol, error) {
-	if source, ok := a.index.sources[s.SourceHash]; ok {
-		return lang.Parse(s.Protocol, "the protocol in "+s.lines[0].path, []byte(source))
+	first := s.lines[0]
+	if source, ok := a.index.sources[first.SourceHash]; ok {
+		return lang.Parse(first.Protocol, "the protocol in "+first.path, []byte(source))
 	}
-	builtIn := slices.Contains(protocols.Names(), s.Protocol)
+	builtIn := slices.Contains(protocols.Names(), first.Protocol)
 	if fallback == "" && !builtIn {
-		return nil, fmt.Errorf("%s lacks the text of %q, which is needed to replay traces: give it with --protocol FILE", s.lines[0].path, s.Protocol)
+		return nil, fmt.Errorf("%s lacks the text of %q, which is needed to replay traces: give it with --protocol FILE", first.path, first.Protocol)
 	}
-	p, err := protocols.Load(cmp.Or(fallback, s.Protocol))
-	if err == nil && s.SourceHash != "" && hash(p.Source) != s.SourceHash {
-		return nil, fmt.Errorf("%s is about another text than %s: give that one with --protocol FILE", s.lines[0].path, cmp.Or(fallback, "the built-in "+s.Protocol))
+	p, err := protocols.Load(cmp.Or(fallback, first.Protocol))
+	if err == nil && first.SourceHash != "" && hash(p.Source) != first.SourceHash {
+		return nil, fmt.Errorf("%s is about another text than %s: give that one with --protocol FILE", first.path, cmp.Or(fallback, "the built-in "+first.Protocol))
 	}
 	return p, err
 }
@@ -126,6 +120,7 @@ func (a *Archive) Cells(b *budget.Budget, s *Study, p *lang.Protocol, trim func(
 				continue
 			}
 		}
+		r.Protocol = s.lines[0].Protocol
 		point := fmt.Sprint(r.Daemon, r.Params)
 		k, seen := at[point]
 		switch {

@@ -48,6 +48,7 @@ type attempt[T any] struct {
 	cancel  context.CancelCauseFunc
 	outcome T
 	again   bool
+	alone   bool // it had the machine from its start, so its outcome stands
 }
 
 // A scheduler runs the cells 0..count-1, whose outcomes have type T.
@@ -111,7 +112,7 @@ func (s *scheduler[T]) admit(ctx context.Context) {
 		}
 	case len(s.running) == 0:
 		s.owner = s.start(ctx, s.large[0])
-		s.large = s.large[1:]
+		s.owner.alone, s.large = true, s.large[1:]
 	}
 }
 
@@ -137,7 +138,7 @@ func (s *scheduler[T]) retire(a *attempt[T]) bool {
 	if s.owner == a {
 		s.owner = nil
 	}
-	if a.again {
+	if a.again && !a.alone {
 		s.large = append(s.large, a.index)
 		slices.Sort(s.large)
 		return false

@@ -19,6 +19,8 @@ type heap struct {
 const (
 	// leastLimit is room for the runtime and a small job. A lower --memory binds only reservations.
 	leastLimit = 16 << 20
+	// programSize is about what the program's own code takes. Go does not count it.
+	programSize = 8 << 20
 	// nursery is how much garbage may gather in a small heap. Go's own 4 MiB would have a sweep
 	// of tiny cells collect all the time.
 	nursery    = 32 << 20
@@ -29,7 +31,7 @@ const (
 )
 
 func newHeap(limit int64) *heap {
-	debug.SetMemoryLimit(max(limit, leastLimit))
+	debug.SetMemoryLimit(max(limit-programSize, leastLimit))
 	h := &heap{limit: limit, samples: []metrics.Sample{
 		{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}, {Name: "/gc/heap/live:bytes"},
 	}}

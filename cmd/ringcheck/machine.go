@@ -18,8 +18,16 @@ func allowedCores() int {
 	return cores
 }
 
-// allowedMemory is the default of --memory: three quarters of the tightest limit on this
-// process, so that a peak of 1.25 times the default still fits.
+// memoryLimit settles --memory, which is zero if it was not given. The default leaves room for a
+// peak of 1.25 times as much. More than there is would only get the process killed.
+func memoryLimit(given int64) int64 {
+	if given == 0 {
+		return allowedMemory() / 4 * 3
+	}
+	return min(given, allowedMemory()/10*9)
+}
+
+// allowedMemory is the tightest limit that the machine, the container and the Slurm job set.
 func allowedMemory() int64 {
 	// Either is zero where it sets no limit or cannot be read.
 	machine, _ := memlimit.FromSystem()
@@ -31,7 +39,7 @@ func allowedMemory() int64 {
 			least = min(least, limit)
 		}
 	}
-	return int64(least / 4 * 3)
+	return int64(least)
 }
 
 func slurmCores() uint64 {

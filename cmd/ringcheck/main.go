@@ -72,7 +72,7 @@ every configuration, reaches the legitimate set and stays there. If not, it show
 		SilenceUsage:  true,
 	}
 	root.SetFlagErrorFunc(usageError)
-	root.AddCommand(checkCommand(), sweepCommand(), reportCommand(), listCommand(), showCommand(), manCommand())
+	root.AddCommand(checkCommand(), sweepCommand(), reportCommand(), verifyCommand(), listCommand(), showCommand(), manCommand())
 	return root
 }
 

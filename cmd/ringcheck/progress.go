@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"runtime"
 	"strings"
 	"sync"
 	"time"
@@ -99,7 +100,10 @@ func say(message string) { fmt.Fprintln(os.Stderr, "ringcheck:", message) }
 
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 
-func understandsEscapes(f *os.File) bool { return isTerminal(f) && os.Getenv("TERM") != "dumb" }
+// understandsEscapes is false for the old console of Windows, which would print them as text.
+func understandsEscapes(f *os.File) bool {
+	return isTerminal(f) && os.Getenv("TERM") != "dumb" && (runtime.GOOS != "windows" || os.Getenv("WT_SESSION") != "")
+}
 
 func terminalWidth(f *os.File) int {
 	if width, _, err := term.GetSize(int(f.Fd())); err == nil && width > 0 {

@@ -94,10 +94,7 @@ type session struct {
 
 // start begins a session. Close it before printing what it found.
 func (l *limits) start() *session {
-	memory := int64(l.memory)
-	if memory == 0 {
-		memory = allowedMemory()
-	}
+	memory := memoryLimit(int64(l.memory))
 	s := &session{workers: cmp.Or(int(l.workers), allowedCores()), memory: budget.NewMemory(memory),
 		heap: newHeap(memory), progress: newProgress(), timeout: time.Duration(l.timeout)}
 	runtime.GOMAXPROCS(min(s.workers, runtime.NumCPU()))
@@ -105,7 +102,10 @@ func (l *limits) start() *session {
 	s.ctx, s.cancel = context.WithCancelCause(context.Background())
 	signalled, stop := signal.NotifyContext(s.ctx, os.Interrupt, syscall.SIGTERM)
 	s.stopSignals = stop
-	context.AfterFunc(signalled, func() { s.cancel(errors.New("interrupted")) })
+	context.AfterFunc(signalled, func() {
+		s.cancel(errors.New("interrupted"))
+		time.AfterFunc(time.Second, stop) // in case the command is stuck, say on a full pipe
+	})
 	return s
 }
 
@@ -138,7 +138,7 @@ func supervise[T any](s *session, job func(*budget.Budget) (T, error)) (T, error
 	ticker := time.NewTicker(sweep.Tick)
 	defer ticker.Stop()
 	defer s.progress.erase()
-	for lastLive := time.Now(); time.Since(lastLive) < grace; {
+	for lastLive := time.Now(); s.ctx.Err() == nil || time.Since(lastLive) < grace; {
 		select {
 		case err := <-done:
 			return result, err

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -87,7 +88,7 @@ func (j *sweepJob) run(command *cobra.Command, args []string) (err error) {
 	}
 	plan.Grid = plan.Grid.Share(j.shard)
 	if j.slurm {
-		if complete, err := j.submit(plan, append(args[1:], forwarded(command)...), sbatch); !complete {
+		if complete, err := j.submit(plan, slices.Concat(args[1:], forwarded(command)), sbatch); !complete {
 			return err
 		}
 	}

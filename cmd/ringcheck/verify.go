@@ -1,0 +1,124 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/spf13/cobra"
+
+	"ringcheck/budget"
+	"ringcheck/proof"
+	"ringcheck/proof/verify"
+	"ringcheck/protocols"
+	"ringcheck/report"
+)
+
+// A verifyJob is what the flags of `verify` ask for.
+type verifyJob struct {
+	limits limits
+	output output
+	source bool
+}
+
+// A verification is what `verify` found.
+type verification struct {
+	Holds        bool     `json:"holds"`
+	Reason       string   `json:"reason,omitempty"`
+	Claim        []string `json:"claim,omitempty"`
+	NotCertified []string `json:"not_certified,omitempty"`
+	// BuiltIn says that the text is that of the built-in protocol whose name the certificate bears.
+	BuiltIn bool   `json:"built_in"`
+	Source  string `json:"source"`
+}
+
+func verifyCommand() *cobra.Command {
+	var job verifyJob
+	command := &cobra.Command{
+		Use:   "verify CERTIFICATE",
+		Short: "Check a certificate, with no search",
+		Long: `Check a certificate that "check --proof" wrote, and say what it proves.
+
+The exit code is 0 if it holds, 1 if it does not, 2 if the file cannot be read, and 3 if a limit
+or an interrupt came first.`,
+		Example: "  ringcheck check dijkstra N=8 --proof n8.proof && ringcheck verify n8.proof",
+		Args:    arguments("a certificate, as `check --proof FILE` writes", 1, 1),
+		RunE:    func(_ *cobra.Command, args []string) error { return job.run(args[0]) },
+	}
+	command.Flags().SortFlags = false
+	command.Flags().BoolVar(&job.source, "source", false, "also print the protocol's text, as the certificate has it")
+	job.output.addFormatFlag(command, []report.Format{report.Text})
+	job.limits.addFlags(command, "the whole verification")
+	return command
+}
+
+func (j *verifyJob) run(path string) error {
+	s := j.limits.start()
+	v, err := supervise(s, func(b *budget.Budget) (verification, error) { return verifyFile(b, path) })
+	s.close()
+	if err != nil {
+		return err
+	}
+	if j.output.format == formatJSON {
+		err = printJSON(v)
+	} else {
+		err = printText(v.text(j.source))
+	}
+	if err == nil && !v.Holds {
+		return exit{code: exitNo}
+	}
+	return err
+}
+
+func verifyFile(b *budget.Budget, path string) (v verification, err error) {
+	certificate, err := proof.ReadFile(b, path)
+	if err != nil {
+		return v, exit{fileOrLimit(err), err}
+	}
+	v.Source = certificate.Source
+	if slices.Contains(protocols.Names(), certificate.Protocol) {
+		builtIn, err := protocols.Load(certificate.Protocol)
+		v.BuiltIn = err == nil && builtIn.Source == v.Source
+	}
+	shown, err := verify.Check(b, certificate)
+	switch {
+	case errors.As(err, new(*verify.Refusal)):
+		v.Reason = err.Error()
+	case err != nil:
+		return v, exit{exitUndecided, fmt.Errorf("%s is neither confirmed nor refuted: %w", path, err)}
+	default:
+		v.Holds, v.Claim, v.NotCertified = true, shown.Claim, shown.NotCertified
+	}
+	return v, nil
+}
+
+func (v verification) text(withSource bool) string {
+	lines := []string{"The certificate does not hold: " + v.Reason}
+	if v.Holds {
+		lines = append([]string{"The certificate holds."}, v.Claim...)
+		if v.BuiltIn {
+			lines = append(lines, "The protocol's text is that of the built-in of this name.")
+		} else {
+			lines = append(lines, "The protocol's name is only a label: --source prints the text that this is about.")
+		}
+	}
+	for _, clause := range v.NotCertified {
+		lines = append(lines, "Not certified: "+clause+".")
+	}
+	if withSource {
+		lines = append(lines, "", strings.TrimSuffix(v.Source, "\n"))
+	}
+	return printable(strings.Join(lines, "\n")) + "\n"
+}
+
+// printable keeps the control characters in a stranger's file away from the terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
