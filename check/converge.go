@@ -15,7 +15,7 @@ import (
 // A finding is what a search for cycles outside L came to.
 type finding struct {
 	search.Cycles
-	// central says that the search was over the central daemon's steps, whatever the ring's.
+	// central says that the search was by laps, and so for the central daemon whatever the ring's.
 	central bool
 	// open says that Core holds the starts of open laps, and laps holds the cores of exact ones.
 	open bool
@@ -57,17 +57,16 @@ func (c *checker) allMove() search.Cycles {
 	return onDiagrams(c.problem, search.Searcher.AllMove).run(c.b)
 }
 
-// lapMethods lists the searches for a ring that passes tokens. Each is far quicker than the others on some rings.
+// lapMethods lists the searches for a ring that passes tokens. Each is far quicker than the other on some rings.
 func (c *checker) lapMethods() []method[finding] {
 	open := onDiagrams(c.problem, func(s search.Searcher) finding {
 		return finding{Cycles: s.OpenLaps(), central: true, open: true}
 	}, byOpenLaps)
-	byNode := onDiagrams(c.problem, func(s search.Searcher) finding {
-		return finding{Cycles: s.CentralByNode(), central: true}
-	}, byTokens)
+	// Where open laps win they win early, so later they get a smaller share.
+	open.pace = func(now int64) int64 { return min(now, 5e6+now/4) }
 	exact := onDiagrams[finding](c.problem, nil, byExactLaps)
 	exact.run = func(b *budget.Budget) finding { return c.exactLaps(b, nil) }
-	return experiment(open, exact, byNode)
+	return []method[finding]{open, exact}
 }
 
 // exactLaps searches each number of tokens on a worker of its own.
@@ -99,11 +98,7 @@ func (c *checker) shortest(f finding) *witness {
 	if f.laps != nil {
 		return &witness{Found: cycle.ShortestLap(c.b, c.ring, f.laps)}
 	}
-	steps := c.ring.Steps()
-	if f.central {
-		steps = steps.Under(state.Central)
-	}
-	return &witness{Found: shortestIn(c.b, steps, f.Cycles)}
+	return &witness{Found: shortestIn(c.b, c.ring.Steps(), f.Cycles)}
 }
 
 func shortestIn(b *budget.Budget, steps state.Steps, cycles search.Cycles) cycle.Found {

@@ -1,13 +1,19 @@
 package diagram
 
-import "ringcheck/budget"
+import (
+	"math/bits"
+
+	"ringcheck/budget"
+)
 
 // The cache remembers results of operations. It is direct-mapped and forgets on a
 // collision, and doubles whenever it has taken as many results as it has slots.
 type cache struct {
 	entries []cacheEntry
 	stored  int
-	ops     uint32 // operation codes handed out by newOps
+	// missWork is the extra work of a visit to tables that have outgrown the processor's caches.
+	missWork int
+	ops      uint32 // operation codes handed out by newOps
 }
 
 type cacheEntry struct {
@@ -43,7 +49,7 @@ func (c *cache) slot(op uint32, operands uint64) *cacheEntry {
 }
 
 func (s *Store) recall(op uint32, operands uint64) (Node, bool) {
-	s.work += cacheWork
+	s.work += int64(cacheWork + s.cache.missWork)
 	e := s.cache.slot(op, operands)
 	return e.result, e.op == op && e.operands == operands
 }
@@ -65,6 +71,7 @@ func (s *Store) growCache() {
 		return
 	}
 	c.entries = budget.Make[cacheEntry](s.b, 2*len(old))
+	c.missWork = 6 * max(0, bits.Len(uint(len(old)))-16)
 	for _, e := range old {
 		if e.op != 0 {
 			*c.slot(e.op, e.operands) = e

@@ -4,14 +4,17 @@ import "ringcheck/budget"
 
 // smallArena is the size, in words, below which dead nodes are worth more as cached
 // results than their memory is.
-const smallArena = 1 << 20
+const smallArena = 1 << 19
 
-// Crowded reports whether a collection would pay.
+// Crowded reports whether a collection would pay. Call it between the turns of a fixpoint.
+// A collection empties the cache, and the next turn may then cost as much as the dearest
+// so far, so several such turns must fit between collections.
 func (s *Store) Crowded() bool {
+	s.burst, s.seen = max(s.burst, len(s.arena)-s.seen), len(s.arena)
 	if tight := 8*int64(len(s.arena)) > s.b.MemoryLeft()/2; tight {
 		return len(s.arena) > s.live+s.live/4
 	}
-	return len(s.arena) > 3*s.live+smallArena
+	return len(s.arena) > 3*s.live+4*s.burst+smallArena
 }
 
 // Collect reclaims the nodes that no root leads to, and updates the roots. Every other
@@ -62,7 +65,7 @@ func (s *Store) Collect(roots []*Node) {
 		s.charge(nodeWork + edgeWork*len(edges))
 		end += words
 	}
-	s.arena, s.live = s.arena[:end], end
+	s.arena, s.live, s.seen, s.burst = s.arena[:end], end, end, 0
 	for _, root := range roots {
 		*root = forward(*root)
 	}

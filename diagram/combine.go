@@ -128,21 +128,6 @@ func (s *Store) popMerged(base int) Node {
 	return s.pop(base)
 }
 
-func (s *Store) sort(edges []Edge) {
-	s.charge(sortWork * len(edges))
-	if len(edges) > 24 {
-		slices.Sort(edges)
-		return
-	}
-	for i := 1; i < len(edges); i++ {
-		e, j := edges[i], i
-		for ; j > 0 && edges[j-1] > e; j-- {
-			edges[j] = edges[j-1]
-		}
-		edges[j] = e
-	}
-}
-
 // unionAll unites the children of two or more sorted, distinct edges, and may overwrite
 // them. Taking them all at once makes no node that the result does not use.
 func (s *Store) unionAll(operands []Edge) Node {

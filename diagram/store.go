@@ -26,8 +26,11 @@ type Store struct {
 	full   []Node   // for each level, every suffix from that level on
 	stack  []Edge   // scratch space for the edges of nodes under construction
 	cache  cache
+	sorter sorter
 	work   int64 // not yet charged to b
-	live   int   // words in the arena after the last collection
+	// Words in the arena after the last collection and at the last call of Crowded, and the
+	// most made between two such calls.
+	live, seen, burst int
 }
 
 const (
@@ -36,9 +39,9 @@ const (
 	fullBit     = 1 << 32
 	listBit     = 1 << 33
 	// Work units for making a node, and for each of its edges.
-	nodeWork, edgeWork = 40, 4
+	nodeWork, edgeWork = 25, 3
 	// And for sorting an edge, and for a visit to the cache.
-	sortWork, cacheWork = 6, 15
+	sortWork, cacheWork = 3, 12
 )
 
 // NewStore returns a store for configurations whose i-th value is below sizes[i].
@@ -129,7 +132,7 @@ func hashEdges(edges []Edge, kind Edge) uint32 {
 }
 
 func (s *Store) intern(edges []Edge, kind Edge) (v Node, fresh bool) {
-	s.charge(nodeWork + edgeWork*len(edges))
+	s.charge(nodeWork + s.cache.missWork + edgeWork*len(edges))
 	hash := hashEdges(edges, kind)
 	mask := uint32(len(s.unique) - 1)
 	slot := hash & mask

@@ -75,11 +75,6 @@ func (s *searcher[S]) ExactLaps(tokens int, within *diagram.Set) Cycles {
 	return s.laps(proof.ExactLap, tokens, s.e.Minus(s.e.Where(start, wants), s.legitimate))
 }
 
-// CentralByNode implements Searcher.
-func (s *searcher[S]) CentralByNode() Cycles {
-	return s.settle(s.nodeCycles(s.Ring.Steps().Under(state.Central), s.outside(), s.suspects()))
-}
-
 // AllMove implements Searcher.
 func (s *searcher[S]) AllMove() Cycles {
 	start := s.e.Minus(s.everywhere(s.e.All(), Enabled), s.legitimate)

@@ -42,8 +42,6 @@ type Searcher interface {
 	// ExactLaps finds the central daemon's cycles with the given number of tokens, in a
 	// superset of them, or outside L if that is nil.
 	ExactLaps(tokens int, within *diagram.Set) Cycles
-	// CentralByNode finds the central daemon's cycles outside L by the moves of one node.
-	CentralByNode() Cycles
 	// AllMove finds the cycles outside L in which every step moves every node.
 	AllMove() Cycles
 }
