@@ -190,17 +190,22 @@ func (f *folder) between(a, low, high ref) ref {
 
 // located folds a variable, a call or enabled(i), each of which belongs to some node.
 func (f *folder) located(e *lang.Expr) value {
-	frame, faults := len(f.frames), zero
+	args, faults := make([]ref, 0, 4), zero
 	for _, arg := range e.Args {
 		v := f.fold(arg)
-		f.frames, faults = append(f.frames, v.term), f.first(faults, v.fault)
+		args, faults = append(args, v.term), f.first(faults, v.fault)
 	}
-	var result value
+	var index, result value
+	if e.At != nil {
+		index = f.fold(e.At)
+		faults = f.first(faults, index.fault)
+	}
+	// The new frame goes on only now, since a quantifier in an argument extends the caller's.
+	frame := len(f.frames)
+	f.frames = append(f.frames, args...)
 	if e.At == nil {
 		result = f.atNode(e, frame, int64(f.current+int(e.Side)))
 	} else {
-		index := f.fold(e.At)
-		faults = f.first(faults, index.fault)
 		result = f.indexed(e, frame, index.term)
 	}
 	f.frames = f.frames[:frame]
