@@ -21,6 +21,9 @@ const (
 	noFunc    Func = 0
 )
 
+// mapEntryBytes is about what an entry of a Go map with small keys takes.
+const mapEntryBytes = 40
+
 // Functions builds and combines functions. One goroutine uses it at a time.
 //
 // A node is a list of edges in a Store, of which only the interning and the cache are used.
@@ -50,7 +53,6 @@ func (fs *Functions) Constant(value int64) Func {
 func (fs *Functions) wideConstant(value int64) Func {
 	f, known := fs.wideIndex[value]
 	if !known {
-		const mapEntryBytes = 48
 		fs.store.b.Reserve(mapEntryBytes)
 		fs.limit(len(fs.wide), wideBit)
 		f = leafBit | wideBit | Func(len(fs.wide))

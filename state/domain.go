@@ -197,7 +197,7 @@ func (c *compiler) restrict(all *domain, v *lang.Var) *domain {
 }
 
 func (c *compiler) newDomain(key domainKey, size int, layers []layer, valueOf func(v, local int) int64) *domain {
-	c.step((termSteps + size/4) * len(layers))
+	c.step((termSteps + size/2) * len(layers))
 	d := &domain{id: len(c.domainCache), size: size, layers: layers, columns: grid(c.b, len(layers), size)}
 	for v, column := range d.columns {
 		for local := range column {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"ringcheck/budget"
+	"ringcheck/diagram"
 	"ringcheck/internal/randomring"
 	"ringcheck/lang"
 	"ringcheck/protocols"
@@ -42,6 +43,10 @@ func agree(t *testing.T, p *lang.Protocol, o state.Options) bool {
 	}
 	checkLocals(t, p, ring, want)
 	checkTables(t, ring)
+	store := diagram.NewStore(budget.Unlimited(1), ring.Sizes())
+	if frozen := store.Freeze(store.Thaw(ring.Predicate)); !slices.Equal(frozen.Edges, ring.Predicate.Edges) || !slices.Equal(frozen.Start, ring.Predicate.Start) {
+		t.Fatalf("the predicate is not in its frozen form\n%s", p.Source)
+	}
 	config := make(state.Config, binding.Nodes)
 	for c, byID := range want.configs {
 		for position, node := range ring.Nodes {

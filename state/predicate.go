@@ -23,23 +23,14 @@ type evaluator struct {
 // predicate returns the set of configurations in which body holds.
 func (c *compiler) predicate(r *Ring, body *lang.Expr) diagram.Set {
 	holds := c.foldPredicate(r, body)
-	sizes := r.Sizes()
-	working, copying := c.b.Scope(), c.b.Scope()
 	e := &evaluator{
-		compiler: c, Functions: diagram.NewFunctions(working, sizes), ring: r,
-		functions: budget.Make[diagram.Func](working, len(c.terms)), clamps: map[int64]*diagram.Operator{},
+		compiler: c, Functions: diagram.NewFunctions(c.b, r.Sizes()), ring: r,
+		functions: budget.Make[diagram.Func](c.b, len(c.terms)), clamps: map[int64]*diagram.Operator{},
 	}
 	if faults := e.function(holds.fault); faults != e.Constant(0) {
 		e.reportWitness(faults)
 	}
-	function := e.function(holds.term)
-	store := diagram.NewStore(copying, sizes)
-	root := e.NonZero(function, store)
-	working.Close()
-	forest := store.Freeze(root)
-	copying.Close()
-	c.lasting.Reserve(8*int64(cap(forest.Edges)) + 4*int64(cap(forest.Start)))
-	return forest.Set(0)
+	return e.Set(c.lasting, e.function(holds.term))
 }
 
 func (c *compiler) foldPredicate(r *Ring, body *lang.Expr) value {
