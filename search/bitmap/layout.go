@@ -38,13 +38,14 @@ func newLayout(sizes []int, cut int) layout {
 
 // chooseCut balances two costs. Every block costs a look-up in every operation, which
 // favours large blocks. Only distinct blocks cost word operations, and small blocks
-// repeat more often, and stay in the first-level cache.
+// repeat more often, and stay in the first-level cache. Masks are as large as blocks,
+// so too large is worse than too small.
 func chooseCut(sizes []int) int {
 	ideal := min(max(log2Count(sizes)/2+2, 12), 16)
 	cut, best, low := 0, math.Inf(1), 0.0
 	for p := len(sizes) - 1; p > 0 && low < ideal; p-- {
 		low += math.Log2(float64(sizes[p]))
-		if miss := math.Abs(low - ideal); miss <= best {
+		if miss := max(ideal-low, 2*(low-ideal)); miss <= best {
 			cut, best = p, miss
 		}
 	}

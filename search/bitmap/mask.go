@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"sync"
+
+	"ringcheck/budget"
 )
 
 // A mask is a condition on a few low positions, as the bits of a block that meet it.
@@ -67,6 +69,7 @@ func (e *Engine) newMask(win window, pattern []uint64) *mask {
 // A palette is a numbered family of patterns over one window, most of them unused.
 type palette struct {
 	window
+	b     *budget.Budget
 	used  []int   // numbers, in order of first use
 	place []int32 // for each number, 1 + its index in used, or 0
 	bits  []uint64
@@ -83,13 +86,21 @@ func (p *palette) reset(win window, limit int) {
 	p.window, p.used, p.bits = win, p.used[:0], p.bits[:0]
 }
 
-// pattern returns a pattern, which lasts until another is first used.
-func (p *palette) pattern(number int) []uint64 {
-	words := (p.count + 63) / 64
+// use counts a number as used. It takes no room until a pattern is asked for.
+func (p *palette) use(number int) {
 	if p.place[number] == 0 {
 		p.used = append(p.used, number)
 		p.place[number] = int32(len(p.used))
-		p.bits = append(p.bits, make([]uint64, words)...)
+	}
+}
+
+// pattern returns a pattern, which lasts until another is first used.
+func (p *palette) pattern(number int) []uint64 {
+	p.use(number)
+	words := (p.count + 63) / 64
+	if have, need := len(p.bits), len(p.used)*words; have < need {
+		p.bits = budget.Grow(p.b, p.bits, need-have)[:need]
+		clear(p.bits[have:])
 	}
 	return p.bits[int(p.place[number]-1)*words:][:words]
 }

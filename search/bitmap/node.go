@@ -95,10 +95,10 @@ type compiler struct {
 	win   window
 	// For left, self and right: how many states of the window pass before the position's
 	// own changes, or 0 if the position is not in the window.
-	period    [3]int
-	positions [3]int
-	palette   palette
-	entries   [][]state.Move // for each state of the window
+	period         [3]int
+	positions      [3]int
+	palette, sides palette        // for shifts, and for jumps
+	entries        [][]state.Move // for each state of the window
 }
 
 func (e *Engine) compile(steps state.Steps, p int, mayJump bool) *node {
@@ -129,7 +129,10 @@ func (e *Engine) compile(steps state.Steps, p int, mayJump bool) *node {
 	pieces := min(cells*shared.win.count*entryWork/(4*e.tuning.pieceWork), e.pieces)
 	e.ranges(cells, pieces, func(w *worker, from, to int) {
 		c := shared
-		c.worker = w
+		scope := e.b.Scope()
+		defer scope.Close()
+		c.worker, c.palette.b, c.sides.b = w, scope, scope
+		c.entries = budget.Make[[]state.Move](scope, c.win.count)
 		for index := from; index < to; index++ {
 			var fixed [3]int
 			for i, weight := range weights {
@@ -180,20 +183,24 @@ func (c *compiler) fill(out *cell, entry [3]int, mayJump bool) {
 	out.enabled = c.mask(c.win, c.palette.pattern(enabled))
 	out.disabled = c.mask(c.win, c.palette.pattern(disabled))
 
-	c.palette.reset(c.win, 2*size)
-	for at, moves := range c.entries {
-		if c.period[1] != 0 {
-			entry[1] = c.local(1, at)
-		}
-		for _, m := range moves {
-			c.palette.set(size+int(m.To)-entry[1], at)
+	eachMove := func(f func(number, at int)) {
+		for at, moves := range c.entries {
+			if c.period[1] != 0 && len(moves) > 0 {
+				entry[1] = c.local(1, at)
+			}
+			for _, m := range moves {
+				f(size+int(m.To)-entry[1], at)
+			}
 		}
 	}
+	c.palette.reset(c.win, 2*size)
 	if mayJump {
+		eachMove(func(number, _ int) { c.palette.use(number) })
 		if out.jumps = c.jumps(len(c.palette.used) / jumpCost(size)); out.jumps != nil {
 			return
 		}
 	}
+	eachMove(c.palette.set)
 	out.shifts = budget.Make[shift](c.b, len(c.palette.used))
 	for i, number := range c.palette.used {
 		out.shifts[i] = shift{number - size, c.mask(c.win, c.palette.pattern(number))}
@@ -209,7 +216,7 @@ func (c *compiler) jumps(limit int) []jump {
 	if limit == 0 {
 		return nil
 	}
-	var sides palette
+	sides := &c.sides
 	sides.reset(c.win, 2*limit+1)
 	zero, step, count := 2*limit, c.period[1], 0
 	var targets [][]state.Move
