@@ -3,7 +3,6 @@
 package bitmap
 
 import (
-	"fmt"
 	"runtime"
 	"slices"
 	"syscall"
@@ -11,46 +10,8 @@ import (
 	"time"
 
 	"ringcheck/budget"
-	"ringcheck/protocols"
-	"ringcheck/search"
 	"ringcheck/state"
 )
-
-type job struct {
-	protocol string
-	n, k     int64 // k is 0 for the default
-	daemon   state.Daemon
-}
-
-func (j job) String() string { return fmt.Sprintf("%s-%d-%d-%s", j.protocol, j.n, j.k, j.daemon) }
-
-func (j job) compile(t testing.TB) *state.Ring {
-	protocol, err := protocols.Load(j.protocol)
-	if err != nil {
-		t.Fatal(err)
-	}
-	params := map[string]int64{"N": j.n}
-	if j.k != 0 {
-		params["K"] = j.k
-	}
-	ring, err := state.Compile(budget.Unlimited(1), protocol, state.Options{Params: params, Daemon: j.daemon})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return ring
-}
-
-// peel returns the non-empty layers outside the predicate, up to the first that repeats.
-func peel(e *Engine) (layers []*Set) {
-	relation := &search.Relation{Steps: e.ring.Steps()}
-	layer := e.Minus(e.All(), e.Load(e.ring.Predicate))
-	for !e.IsEmpty(layer) && (layers == nil || !e.Equal(layer, layers[len(layers)-1])) {
-		e.Shelve(layer)
-		layers = append(layers, layer)
-		layer = e.Image(relation, layer, layer)
-	}
-	return layers
-}
 
 var jobs = []job{
 	{"dijkstra", 3, 3, state.Central},
@@ -123,35 +84,36 @@ func BenchmarkSave(b *testing.B) {
 }
 
 // BenchmarkSerialShare times every piece of a peel on one worker. serial-% is the time
-// outside parallel loops. projected-64 is the speed-up if 64 workers took the same pieces
-// in turn at no cost, which bounds what a real machine can reach.
+// outside parallel loops. projected-64 is the speed-up, in charged work, if 64 workers took
+// the same pieces in turn and never got in each other's way.
 func BenchmarkSerialShare(b *testing.B) {
 	for _, j := range jobs {
 		b.Run(j.String(), func(b *testing.B) {
 			ring := j.compile(b)
-			var parallel, span time.Duration
+			var parallel time.Duration
+			var speedUp float64
 			for b.Loop() {
 				e := New(budget.Unlimited(1), ring)
+				var saved int64
 				e.each = func(n int, f func(worker, i int)) {
-					var busy [64]time.Duration
+					var busy [64]int64
+					start, first := time.Now(), e.b.Spent()
 					for i := range n {
-						start := time.Now()
+						before := e.b.Spent()
 						f(0, i)
-						took := time.Since(start)
-						busy[slices.Index(busy[:], slices.Min(busy[:]))] += took
-						if n > 1 {
-							parallel += took
-						}
+						busy[slices.Index(busy[:], slices.Min(busy[:]))] += e.b.Spent() - before
 					}
+					saved += e.b.Spent() - first - slices.Max(busy[:])
 					if n > 1 {
-						span += slices.Max(busy[:])
+						parallel += time.Since(start)
 					}
 				}
 				peel(e)
+				speedUp = float64(e.b.Spent()) / float64(e.b.Spent()-saved)
 			}
 			serial := b.Elapsed() - parallel
 			b.ReportMetric(100*float64(serial)/float64(b.Elapsed()), "serial-%")
-			b.ReportMetric(float64(b.Elapsed())/float64(serial+span), "projected-64")
+			b.ReportMetric(speedUp, "projected-64")
 		})
 	}
 }

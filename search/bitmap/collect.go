@@ -2,7 +2,7 @@ package bitmap
 
 // Blocks are shared, so dropping a set frees only its directory. Between operations, once
 // enough new blocks have piled up, a collection marks the blocks of the sets that remain
-// and frees the others. It is not charged as work, since its timing follows free memory.
+// and frees the others.
 
 // Mark starts a stretch of sets for Sweep to end.
 func (e *Engine) Mark() int { return len(e.sets) }
@@ -50,7 +50,12 @@ func (s *store) bytes() (sum int64) {
 
 // tidy collects if that is worth a pass over every directory, or if memory is short.
 func (e *Engine) tidy() {
-	fresh := e.store.bytes() - e.store.kept
+	bytes := e.store.bytes()
+	if bytes > e.store.peak {
+		e.b.Spend((bytes - e.store.peak) / freshBytes)
+		e.store.peak = bytes
+	}
+	fresh := bytes - e.store.kept
 	if fresh > e.tuning.slack+e.store.kept/2+int64(8*e.blocks*len(e.sets)) || fresh > e.room()/8 {
 		e.collect()
 	}
@@ -115,6 +120,7 @@ func (w *worker) sweepShard(s *shard, compress bool) {
 // compress turns a dense block into a roaring bitmap, if that at least halves it.
 func (w *worker) compress(s *shard, b *block) {
 	b.cold = true
+	w.work += compressWork * w.words
 	sparse := w.toRoaring(&b.plane)
 	sparse.RunOptimize()
 	if size := int64(sparse.GetSizeInBytes()) + sparseOverhead; size <= int64(4*w.words) && size < w.b.MemoryLeft()/2 {

@@ -76,7 +76,7 @@ func newEngine(b *budget.Budget, ring *state.Ring, t tuning) *Engine {
 	e.all = e.newMask(window{count: 1, run: e.bits}, []uint64{1})
 	e.parallel(1, func(w *worker, _ int) {
 		p := w.take()
-		w.apply(and, p, e.all.plane, e.all.plane, 0)
+		w.add(p, e.all.plane)
 		e.full = w.intern(p)
 	})
 	return e

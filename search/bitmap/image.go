@@ -130,24 +130,14 @@ func (w *worker) pull(im *image, index int, within *block) *block {
 	case len(terms) == 0:
 		return nil
 	}
+	slices.SortFunc(terms, compareTerms)
 	return w.once(w.recall(newRecipe(within, 0, terms), 0), func() *plane {
-		// Forward, masks apply before the program. Backward they apply after it, so they
-		// too must agree within a group.
-		order := func(a, b term) int {
-			if a.route != b.route || !im.Backward || a.route == 0 {
-				return cmp.Compare(a.route, b.route)
-			}
-			return cmp.Or(cmp.Compare(a.masks[0].serial, b.masks[0].serial), cmp.Compare(a.masks[1].serial, b.masks[1].serial))
-		}
-		slices.SortStableFunc(terms, order)
 		sum := w.take()
-		for len(terms) > 0 {
-			n := 1
-			for n < len(terms) && order(terms[0], terms[n]) == 0 {
-				n++
-			}
-			w.addGroup(im.relation, sum, terms[:n])
-			terms = terms[n:]
+		for rest := terms; len(rest) > 0; {
+			// Backward, masks apply after the program, so they too must agree within a group.
+			group := leading(rest, im.Backward)
+			w.addGroup(im.relation, sum, group)
+			rest = rest[len(group):]
 		}
 		result := w.take()
 		w.apply(and, result, sum, w.read(within, 0), 0)
@@ -156,17 +146,53 @@ func (w *worker) pull(im *image, index int, within *block) *block {
 	})
 }
 
+// compareTerms brings together the terms of a group, and makes equal recipes look alike.
+func compareTerms(a, b term) int {
+	switch {
+	case a.route != b.route:
+		return cmp.Compare(a.route, b.route)
+	case a.masks[0] != b.masks[0]:
+		return cmp.Compare(a.masks[0].serial, b.masks[0].serial)
+	case a.masks[1] != b.masks[1]:
+		return cmp.Compare(a.masks[1].serial, b.masks[1].serial)
+	}
+	return cmp.Compare(a.block.hash, b.block.hash)
+}
+
+// leading returns the first terms that share a route, and perhaps their masks.
+func leading(terms []term, sameMasks bool) []term {
+	n := 1
+	for n < len(terms) && terms[n].route == terms[0].route && (!sameMasks || terms[n].masks == terms[0].masks) {
+		n++
+	}
+	return terms[:n]
+}
+
+// unite adds to dst sorted terms that share a route.
+func (w *worker) unite(dst *plane, terms []term) {
+	for len(terms) > 0 {
+		alike := leading(terms, true)
+		terms = terms[len(alike):]
+		if masks := alike[0].masks; len(alike) == 1 || masks[0] == w.all || masks[1] == w.all {
+			for _, t := range alike {
+				w.meet(dst, w.read(t.block, 0), masks)
+			}
+			continue
+		}
+		union := w.take()
+		for _, t := range alike {
+			w.add(union, w.read(t.block, 0))
+		}
+		w.meet(dst, union, alike[0].masks)
+		w.give(union)
+	}
+}
+
 // addGroup adds to sum the image of terms that share a route.
 func (w *worker) addGroup(r *relation, sum *plane, group []term) {
-	unite := func(dst *plane) *plane {
-		for _, t := range group {
-			w.meet(dst, w.read(t.block, 0), t.masks)
-		}
-		return dst
-	}
 	rt, after := group[0].route, [2]*mask{w.all, w.all}
 	if rt == 0 {
-		unite(sum)
+		w.unite(sum, group)
 		return
 	}
 	if r.Backward {
@@ -176,8 +202,9 @@ func (w *worker) addGroup(r *relation, sum *plane, group []term) {
 		}
 	}
 	compute := func() *plane {
-		moved := w.take()
-		w.run(r, rt, moved, unite(w.take()))
+		src, moved := w.take(), w.take()
+		w.unite(src, group)
+		w.run(r, rt, moved, src)
 		return moved
 	}
 	if n := w.recall(newRecipe(nil, 0, group), 8*w.words+blockOverhead); n == nil {

@@ -55,8 +55,8 @@ type note struct {
 // The memo is a chained hash table that only grows, at the heads of its chains.
 type memo struct {
 	buckets []atomic.Pointer[note]
-	// quota is the bytes that each worker may spend on notes, and on blocks that only notes hold.
-	quota int
+	// quota is the bytes left for notes, and for blocks that only notes hold.
+	quota atomic.Int64
 }
 
 // notes is a worker's space for notes, which every operation reuses.
@@ -64,7 +64,7 @@ type notes struct {
 	notes   arena[note]
 	terms   arena[term]
 	buckets []*atomic.Pointer[note] // those that it was the first to use
-	bytes   int                     // counted against the quota
+	credit  int                     // drawn from the quota and not yet used
 }
 
 // An arena hands out slices that stay in place until it is reset.
@@ -89,7 +89,7 @@ func (a *arena[T]) reset() { a.page, a.used = 0, 0 }
 
 // forget empties the memo.
 func (e *Engine) forget() {
-	e.memo.quota = int(min(e.tuning.quota, e.room()/4)) / len(e.workers)
+	e.memo.quota.Store(min(e.tuning.quota, e.room()/4))
 	used := 0
 	for _, w := range e.workers {
 		if w != nil {
@@ -108,7 +108,7 @@ func (e *Engine) forget() {
 			w.notes.buckets = w.notes.buckets[:0]
 			w.notes.notes.reset()
 			w.notes.terms.reset()
-			w.notes.bytes = 0
+			w.notes.credit = 0
 		}
 	}
 }
@@ -127,11 +127,9 @@ func (w *worker) recall(r recipe, extra int) *note {
 			}
 		}
 		if fresh == nil {
-			bytes := w.notes.bytes + extra + int(unsafe.Sizeof(note{})) + len(r.terms)*int(unsafe.Sizeof(term{}))
-			if bytes > w.memo.quota {
+			if !w.afford(extra + int(unsafe.Sizeof(note{})) + len(r.terms)*int(unsafe.Sizeof(term{}))) {
 				return nil
 			}
-			w.notes.bytes = bytes
 			fresh = &w.notes.notes.take(w.b, 1)[0]
 			*fresh = note{recipe: r}
 			fresh.terms = w.notes.terms.take(w.b, len(r.terms))
@@ -141,9 +139,23 @@ func (w *worker) recall(r recipe, extra int) *note {
 			if head == nil {
 				w.notes.buckets = append(w.notes.buckets, bucket)
 			}
+			w.work += noteWork
 			return fresh
 		}
 	}
+}
+
+func (w *worker) afford(bytes int) bool {
+	if w.notes.credit < bytes {
+		grant := 16 * bytes
+		if w.memo.quota.Load() < int64(grant) {
+			return false
+		}
+		w.memo.quota.Add(-int64(grant))
+		w.notes.credit += grant
+	}
+	w.notes.credit -= bytes
+	return true
 }
 
 // once returns the result of n, which may be nil, and computes it if nobody has.

@@ -49,8 +49,8 @@ func (e *Engine) Union(a, b *Set) *Set {
 			return y
 		default:
 			return w.combine(x, y, func(dst, x, y *plane) {
-				w.apply(and, dst, x, x, 0)
-				w.apply(and, dst, y, y, 0)
+				w.add(dst, x)
+				w.add(dst, y)
 			})
 		}
 	})
@@ -118,7 +118,7 @@ func (e *Engine) Where(set *Set, wants []search.Want) *Set {
 		}
 		return w.once(w.recall(newRecipe(b, 0, w.terms.list), 0), func() *plane {
 			rest := w.take()
-			w.apply(and, rest, w.read(b, 0), e.all.plane, 0)
+			w.add(rest, w.read(b, 0))
 			for _, t := range w.terms.list {
 				next := w.take()
 				w.meet(next, rest, t.masks)

@@ -33,6 +33,7 @@ const (
 type store struct {
 	shards []shard
 	epoch  uint32
+	peak   int64 // bytes of blocks
 	kept   int64 // bytes of blocks that the last collection left
 
 	mu        sync.Mutex
@@ -91,6 +92,7 @@ func (w *worker) intern(p *plane) *block {
 			return b
 		}
 	}
+	w.work += internWork + w.words/2
 	b := &block{hash: hash, plane: plane{live: p.live}, next: *bucket}
 	if w.hasAtMost(p, w.words/32) {
 		b.sparse = w.toRoaring(p)

@@ -8,13 +8,16 @@ import (
 
 // Work, in about nanoseconds.
 const (
-	kernelWork    = 10  // calling a kernel; each eight words then cost one
+	kernelWork    = 12  // calling a kernel; each five words then cost one
 	visitWork     = 3   // passing a block in a directory
-	termWork      = 8   // gathering a term
-	recallWork    = 25  // a look-up in the memo
-	internWork    = 200 // finding or storing a block; each two words then cost one
+	termWork      = 10  // gathering a term
+	recallWork    = 35  // a look-up in the memo
+	noteWork      = 100 // an entry in it
+	internWork    = 200 // finding a block, and again for storing it; each two words then cost one
 	entryWork     = 30  // compiling an entry of a table
-	operationWork = 300
+	operationWork = 500
+	compressWork  = 12 // for each word
+	freshBytes    = 3  // bytes of memory first touched for one unit
 	spendEvery    = 1 << 17
 )
 
@@ -115,22 +118,28 @@ func (w *worker) apply(k kernel, dst, src, mask *plane, delta int) {
 		chunks = w.reach(chunks, delta) & mask.live
 	}
 	if chunks != 0 {
-		w.work += kernelWork + bits.OnesCount64(chunks)*w.chunkWords/8
+		w.work += kernelWork + bits.OnesCount64(chunks)*w.chunkWords/5
 		dst.live |= k.run(dst, src, mask, chunks, w.chunkWords, -delta>>6, uint(-delta&63))
 	}
 }
+
+// add ORs src into dst.
+func (w *worker) add(dst, src *plane) { w.apply(and, dst, src, src, 0) }
 
 // meet ORs into dst the bits of src that lie in both masks.
 func (w *worker) meet(dst, src *plane, masks [2]*mask) {
 	if masks[0] == w.all {
 		masks[0], masks[1] = masks[1], masks[0]
 	}
-	if masks[1] == w.all {
+	switch {
+	case masks[0] == w.all:
+		w.add(dst, src)
+	case masks[1] == w.all:
 		w.apply(and, dst, src, masks[0].plane, 0)
-		return
+	default:
+		part := w.take()
+		w.apply(and, part, src, masks[0].plane, 0)
+		w.apply(and, dst, part, masks[1].plane, 0)
+		w.give(part)
 	}
-	part := w.take()
-	w.apply(and, part, src, masks[0].plane, 0)
-	w.apply(and, dst, part, masks[1].plane, 0)
-	w.give(part)
 }
