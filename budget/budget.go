@@ -105,3 +105,20 @@ func (b *Budget) Each(n int, f func(worker, i int)) {
 		Halt(err)
 	}
 }
+
+// EachThatFits is Each for pieces that need much memory and free it when they end. A piece
+// that runs out of it beside others is run again alone.
+func (b *Budget) EachThatFits(n int, f func(i int)) {
+	again := make([]bool, n)
+	b.Each(n, func(_, i int) {
+		err := Guard(func() { f(i) })
+		if again[i] = isMemory(err) && b.workers > 1 && n > 1; err != nil && !again[i] {
+			Halt(err)
+		}
+	})
+	for i := range again {
+		if again[i] {
+			f(i)
+		}
+	}
+}

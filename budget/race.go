@@ -19,8 +19,9 @@ type Lane struct {
 
 // Race runs the lanes together and returns the first to finish, or the earliest of those
 // that finish in the same turn. They advance in turns of work and not of time, so the same
-// lane wins on every machine. A lane that runs out of memory drops out. If all do, each
-// that had to share the memory runs again alone.
+// lane wins on every machine. A lane drops out if it runs out of memory or calls Withdraw,
+// which at least one must never do. If all drop out, each that the others kept short of
+// memory runs again alone.
 func (b *Budget) Race(lanes ...Lane) int {
 	if len(lanes) == 1 {
 		lanes[0].Run(b)
@@ -44,6 +45,11 @@ func (b *Budget) Race(lanes ...Lane) int {
 	return -1
 }
 
+var errWithdrawn = errors.New("every method gave up")
+
+// Withdraw ends a lane that has found it cannot do the job.
+func Withdraw() { Halt(errWithdrawn) }
+
 func isMemory(err error) bool {
 	var full *MemoryError
 	return errors.As(err, &full)
@@ -55,12 +61,14 @@ type runner struct {
 	b             *Budget
 	started, done bool
 	err           error
+	crowded       bool // the other lanes held a fair part of the memory when it failed
 }
 
 type race struct {
 	mu      sync.Mutex
 	changed sync.Cond
 	over    bool
+	room    int64 // the memory left at the start
 	group   errgroup.Group
 }
 
@@ -70,7 +78,7 @@ const firstTurn = 200_000
 // of memory while another held some.
 func (b *Budget) race(lanes []Lane) (winner int, dropped []int, err error) {
 	ctx, cancel := context.WithCancel(b.ctx)
-	r := &race{}
+	r := &race{room: b.MemoryLeft()}
 	r.changed.L = &r.mu
 	runners := make([]*runner, len(lanes))
 	for i, lane := range lanes {
@@ -88,6 +96,7 @@ func (b *Budget) race(lanes []Lane) (winner int, dropped []int, err error) {
 		}
 	}()
 
+	failure := errWithdrawn
 	live := make([]int, len(runners))
 	for i := range live {
 		live[i] = i
@@ -111,11 +120,18 @@ func (b *Budget) race(lanes []Lane) (winner int, dropped []int, err error) {
 			case err == nil:
 				b.phases.follow(runners[i].b.phases)
 				return i, nil, nil
-			case !isMemory(err) || len(live) == 1:
-				return -1, dropped, err
+			case !isMemory(err) && !errors.Is(err, errWithdrawn):
+				return -1, nil, err
 			default:
-				live = slices.DeleteFunc(live, func(other int) bool { return other == i })
-				dropped = append(dropped, i)
+				if isMemory(err) {
+					failure = err
+					if runners[i].crowded {
+						dropped = append(dropped, i)
+					}
+				}
+				if live = slices.DeleteFunc(live, func(other int) bool { return other == i }); len(live) == 0 {
+					return -1, dropped, failure
+				}
 			}
 		}
 	}
@@ -155,6 +171,7 @@ func (r *race) advance(run *runner, now int64) {
 		err := Guard(func() { run.lane.Run(run.b) })
 		if err != nil {
 			run.b.Close()
+			run.crowded = r.room-run.b.MemoryLeft() > r.room/20
 		}
 		r.update(func() { run.done, run.err = true, err })
 		return nil

@@ -1,6 +1,9 @@
 package budget
 
-import "unsafe"
+import (
+	"runtime/debug"
+	"unsafe"
+)
 
 func sizeOf[T any](n int) int64 {
 	var zero T
@@ -11,6 +14,10 @@ func sizeOf[T any](n int) int64 {
 func Make[T any](b *Budget, n int) []T {
 	bytes := sizeOf[T](n)
 	b.Reserve(bytes)
+	if bytes > b.MemoryLimit()/16 {
+		// Tables that were outgrown have been released, but may still be resident.
+		debug.FreeOSMemory()
+	}
 	s := make([]T, n)
 	if bytes >= 2*hugePage {
 		adviseHugePages(unsafe.Slice((*byte)(unsafe.Pointer(&s[0])), bytes))

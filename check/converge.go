@@ -8,7 +8,6 @@ import (
 	"ringcheck/cycle"
 	"ringcheck/diagram"
 	"ringcheck/search"
-	"ringcheck/search/symbolic"
 	"ringcheck/state"
 )
 
@@ -20,6 +19,8 @@ type finding struct {
 	// open says that Core holds the starts of open laps, and laps holds the cores of exact ones.
 	open bool
 	laps []cycle.LapCore
+	// glimpsed is a cycle that was found without a core.
+	glimpsed *cycle.Found
 }
 
 // converge returns a cycle outside L that counts, or nil if there is none.
@@ -31,21 +32,27 @@ func (c *checker) converge() *witness {
 	} else {
 		p := c.problem
 		p.Tokens = false
-		f, c.result.Engine = ask(c, p, c.peel)
+		f, c.result.Engine = race(c, p, onDiagrams(p, c.peel), onBitmaps(p, c.peel), c.glance(nil))
 	}
 	if f.central && !f.Found && c.ring.Daemon == state.Distributed {
 		chains := f.Chains
-		f = finding{Cycles: c.allMove()}
+		f = finding{Cycles: c.allMove(c.b)}
 		f.Chains = append(chains, f.Chains...)
 	}
 	if !f.Found {
 		c.acyclic, c.evidence.Convergence = f.Cycles, f.Chains
 		return nil
 	}
-	if f.central && c.ring.Daemon != state.Central {
-		return c.jointCycle(f)
+	if f.open {
+		c.uses(byExactLaps)
 	}
-	return c.shortest(f)
+	if f.central && c.ring.Daemon != state.Central {
+		// The central daemon's cycles are this one's too, but seldom its shortest.
+		c.b.Phase("core")
+		central := f
+		f, _ = race(c, c.problem, onDiagrams(c.problem, c.peel), onBitmaps(c.problem, c.peel), c.glance(&central))
+	}
+	return &witness{Found: c.shortest(c.b, f)}
 }
 
 func (c *checker) peel(s search.Searcher) finding {
@@ -53,8 +60,8 @@ func (c *checker) peel(s search.Searcher) finding {
 	return finding{Cycles: s.Convergence(wanted && c.result.Counterexample == nil)}
 }
 
-func (c *checker) allMove() search.Cycles {
-	return onDiagrams(c.problem, search.Searcher.AllMove).run(c.b)
+func (c *checker) allMove(b *budget.Budget) search.Cycles {
+	return onDiagrams(c.problem, search.Searcher.AllMove).run(b)
 }
 
 // lapMethods lists the searches for a ring that passes tokens. Each is far quicker than the other on some rings.
@@ -74,7 +81,7 @@ func (c *checker) exactLaps(b *budget.Budget, within *diagram.Set) finding {
 	outcomes := make([]search.Cycles, len(c.ring.Nodes)-1)
 	var done atomic.Int64
 	b.Progress(0, int64(len(outcomes)))
-	b.Each(len(outcomes), func(_, i int) {
+	b.EachThatFits(len(outcomes), func(i int) {
 		outcomes[i] = onDiagrams(c.problem, func(s search.Searcher) search.Cycles { return s.ExactLaps(i+1, within) }).run(b.Quiet())
 		b.Progress(done.Add(1), int64(len(outcomes)))
 	})
@@ -88,54 +95,20 @@ func (c *checker) exactLaps(b *budget.Budget, within *diagram.Set) finding {
 }
 
 // shortest finds a cycle in a finding, under the daemon that was searched.
-func (c *checker) shortest(f finding) *witness {
-	c.b.Phase("shortest cycle")
-	if f.open {
+func (c *checker) shortest(b *budget.Budget, f finding) cycle.Found {
+	b.Phase("shortest cycle")
+	switch {
+	case f.glimpsed != nil:
+		return *f.glimpsed
+	case f.open:
 		// A cycle with its tokens bunched at the start is a cycle of open laps too.
-		f = c.exactLaps(c.b, &f.Core)
-		c.uses(byExactLaps)
+		return cycle.ShortestLap(b, c.ring, c.exactLaps(b, &f.Core).laps)
+	case f.central:
+		return cycle.ShortestLap(b, c.ring, f.laps)
 	}
-	if f.laps != nil {
-		return &witness{Found: cycle.ShortestLap(c.b, c.ring, f.laps)}
-	}
-	return &witness{Found: shortestIn(c.b, c.ring.Steps(), f.Cycles)}
+	return shortestIn(b, c.ring.Steps(), f.Cycles)
 }
 
 func shortestIn(b *budget.Budget, steps state.Steps, cycles search.Cycles) cycle.Found {
 	return cycle.Shortest(b, cycle.Core{Steps: steps, Fairness: cycles.Fairness, Set: cycles.Core, Complete: cycles.Complete})
-}
-
-// jointEffort is the work allowed for the core of a daemon that moves several nodes at
-// once, when the verdict is already known from the central daemon.
-const jointEffort = 10e9
-
-// jointCycle finds a cycle for a daemon that moves several nodes at once, given the
-// central daemon's. Those are its cycles too, but seldom its shortest.
-func (c *checker) jointCycle(central finding) *witness {
-	c.b.Phase("core")
-	var f finding
-	if c.b.Try(jointEffort, func(b *budget.Budget) {
-		limited := *c
-		limited.b = b
-		f, _ = ask(&limited, c.problem, c.peel)
-	}) {
-		return c.shortest(f)
-	}
-	// Start from the central cycle, with the cycles that move every node at once.
-	lap := c.shortest(central).Run.Configs
-	scope := c.b.Scope()
-	defer scope.Close()
-	e := symbolic.New(scope, c.ring)
-	members := e.Single(lap[0])
-	for mark, k := e.Mark(), 1; k < len(lap); k++ {
-		members = e.Union(members, e.Single(lap[k]))
-		e.Sweep(mark, members)
-	}
-	if c.ring.Daemon == state.Distributed {
-		if all := c.allMove(); all.Found {
-			members = e.Union(members, e.Load(all.Core))
-		}
-	}
-	core := e.Save(members).Set(0)
-	return c.shortest(finding{Cycles: search.Cycles{Core: core, Fairness: state.Unfair}})
 }

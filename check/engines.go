@@ -42,6 +42,10 @@ type method[T any] struct {
 	run        func(*budget.Budget) T
 }
 
+// headStart is the work that a diagram search does alone. It settles most small questions
+// before another method could be set up.
+const headStart = 3e6
+
 func steady(now int64) int64 { return now }
 
 // onDiagrams returns the method that puts a question to the diagram engine.
@@ -59,8 +63,7 @@ func onDiagrams[T any](p search.Problem, question func(search.Searcher) T, reduc
 // onBitmaps returns the method that puts a question to the bitmap engine, which takes no reductions.
 func onBitmaps[T any](p search.Problem, question func(search.Searcher) T) method[T] {
 	p.Shift, p.Tokens = nil, false
-	// Diagrams settle most small questions before bitmaps are set up, so they get that long alone.
-	start := 3e6 + bitmap.Estimate(p.Ring)/16
+	start := headStart + bitmap.Estimate(p.Ring)/16
 	pace := func(now int64) int64 {
 		if float64(now) < start {
 			return 0
