@@ -159,7 +159,7 @@ func advance(b *budget.Budget, searches ...*coreSearch) {
 		func(s *coreSearch) { s.tryLengths(b, maxRows, s.quickWork()) },
 		func(s *coreSearch) { s.list(b, s.large) },
 		func(s *coreSearch) { s.tryLengths(b, maxRows, s.thorough) },
-		func(s *coreSearch) { s.tryWalks(b, policies, 8*policies, s.thorough) },
+		func(s *coreSearch) { s.tryWalks(b, policies, 100*policies, s.thorough) },
 		func(s *coreSearch) { s.insist(b) },
 		func(s *coreSearch) { s.shorten(b) },
 	} {
@@ -205,13 +205,20 @@ func (s *coreSearch) offer(cycle path) {
 
 // insist finds some cycle at any cost, if there is none yet.
 func (s *coreSearch) insist(b *budget.Budget) {
+	// A backward walk cannot get stuck. It suits long cycles, and diagrams suit wide choices.
+	walk := func(b *budget.Budget) { s.offer(s.newWalk(b, 1).run(b)) }
+	tour := func(b *budget.Budget) { s.offer(s.tourOnDiagrams(b, nil)) }
 	switch {
 	case len(s.best.cycle) > 0:
 	case s.Daemon == lap:
-		// A backward walk cannot get stuck, so it ends in a cycle.
-		s.offer(s.newWalk(b, 1).run(b))
+		walk(b)
 	default:
-		s.offer(s.tourOnDiagrams(b, nil))
+		for work := s.thorough; 0 < work && work < s.exhaustive; work *= 4 {
+			if b.Try(work, walk) || b.Try(work, tour) {
+				return
+			}
+		}
+		tour(b)
 	}
 }
 
