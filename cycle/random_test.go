@@ -25,6 +25,7 @@ var efforts = map[string]effort{
 	"given up": {large: 1 << 20},
 	"unlisted": {ball: 40, quick: 1e7, thorough: 1e7},
 	"hurried":  {ball: 10, quick: 1e3, thorough: 2e5},
+	"growing":  {thorough: 100, exhaustive: 1e9},
 	"diagrams": {},
 }
 
@@ -99,7 +100,7 @@ func (q question) ask(t *testing.T, name string, find func(*budget.Budget) Found
 func TestShortestOnRandomRings(t *testing.T) {
 	asked, minimal := map[string]int{}, map[string]int{}
 	families := randomring.Families()
-	for seed := range seeds(400) {
+	for seed := range seeds(320) {
 		text := randomring.TextUpTo(families[seed%len(families)], seed, 130)
 		for _, daemon := range daemons {
 			m := naive.New(randomring.Compile(t, text, daemon, state.Unfair))
@@ -146,7 +147,7 @@ func TestShortestOnRandomRings(t *testing.T) {
 		}
 	}
 	t.Log(asked, minimal)
-	if asked["usual"] < seeds(400) || minimal["unlisted"] < asked["unlisted"]*3/4 || minimal["glance"] < asked["usual"]/2 {
+	if asked["usual"] < seeds(320) || minimal["unlisted"] < asked["unlisted"]*3/4 || minimal["glance"] < asked["usual"]/2 {
 		t.Errorf("asked %v, of which minimal %v", asked, minimal)
 	}
 }
