@@ -62,7 +62,7 @@ func Glance(b *budget.Budget, steps state.Steps, fairness state.Fairness, domain
 		s.tryLengths(b, 2, work/4)
 		if s.open() {
 			s.boundByTables(b, s.set)
-			s.tryWalks(b, 0, policies, work/8)
+			s.tryWalks(b, 0, policies, work/2)
 			s.tryLengths(b, maxRows, work/4)
 		}
 		if len(s.best.cycle) > 0 && !s.open() {
