@@ -9,11 +9,13 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
 	"ringcheck/check"
+	"ringcheck/state"
 )
 
 // journalVersion is the format of the lines that this release writes.
@@ -54,7 +56,7 @@ func hash(text string) string { return fmt.Sprintf("%016x", xxhash.Sum64String(t
 func fingerprint(sourceHash string, o settings, r *check.Result) string {
 	question := fmt.Appendf(nil, "%s %s %s %s %t %t %t %t %s", sourceHash, r.Daemon, r.Fairness, r.Predicate,
 		o.WorstCase, o.Rounds, o.All, o.NoReduce, o.Engine)
-	for _, param := range r.Params {
+	for _, param := range slices.SortedFunc(slices.Values(r.Params), func(p, q state.Param) int { return strings.Compare(p.Name, q.Name) }) {
 		question = fmt.Appendf(question, " %s=%d", param.Name, param.Value)
 	}
 	return hash(string(question))
@@ -126,11 +128,14 @@ func (x *index) scan(path string, file io.ReaderAt) (ending, error) {
 		text := bytes.TrimLeft(raw, "\ufeff\x00 \t\r\n")
 		l := &line{path: path, number: number}
 		l.text = io.NewSectionReader(file, end.whole+int64(len(raw)-len(text)), int64(len(text)))
-		unreadable := json.Unmarshal(text, l) != nil
+		damage := json.Unmarshal(text, l)
+		if damage == nil && (l.Verdict == "" || l.Version <= 0 && !x.plain) {
+			damage = errors.New("it lacks a verdict or a format")
+		}
 		switch {
 		case l.Version > journalVersion:
 			return end, fmt.Errorf("%s: this journal has format %d, and this ringcheck reads up to %d: use a newer one", l, l.Version, journalVersion)
-		case !unreadable && l.Verdict != "" && (l.Version > 0 || x.plain):
+		case damage == nil:
 			known = true
 			x.add(l)
 		case len(text) == 0 && (known || bytes.IndexByte(raw, 0) < 0):
@@ -139,18 +144,24 @@ func (x *index) scan(path string, file io.ReaderAt) (ending, error) {
 			}
 		case !known && !bytes.HasPrefix(text, []byte(opening)) && (!last || len(text) == 0 || !strings.HasPrefix(opening, string(text))):
 			return end, x.foreign(l)
-		case last && text[0] == '{' && !json.Valid(text):
+		case last && isTorn(text):
 			x.warn(fmt.Sprintf("%s: the last line is cut short, and is left out", l))
 			return end, nil
 		default:
 			known = true
-			x.warn(fmt.Sprintf("%s: this line is damaged, and is left out", l))
+			x.warn(fmt.Sprintf("%s: this line is damaged, and is left out: %v", l, damage))
 		}
 		end = ending{end.whole + int64(len(raw)), last}
 		if last {
 			return end, nil
 		}
 	}
+}
+
+// isTorn reports whether the text is the start of a JSON object, and nothing else that could be lost.
+func isTorn(text []byte) bool {
+	start := bytes.NewReader(bytes.TrimRight(text, "\x00"))
+	return text[0] == '{' && json.NewDecoder(start).Decode(new(json.RawMessage)) == io.ErrUnexpectedEOF
 }
 
 func (x *index) foreign(l *line) error {

@@ -153,6 +153,11 @@ func (l *line) replayed(b *budget.Budget, p *lang.Protocol) (*check.Result, erro
 	if err != nil {
 		return nil, err
 	}
+	// Tools that rewrite JSON may sort its keys.
+	place := func(param state.Param) int {
+		return slices.IndexFunc(p.Params, func(declared *lang.Param) bool { return declared.Name == param.Name })
+	}
+	slices.SortFunc(r.Params, func(x, y state.Param) int { return place(x) - place(y) })
 	var replayErr error
 	halted := budget.Guard(func() { replayErr = check.Replay(b, p, r) })
 	if err := errors.Join(halted, replayErr); err != nil {

@@ -14,6 +14,7 @@ import (
 
 	"ringcheck/budget"
 	"ringcheck/lang"
+	"ringcheck/state"
 )
 
 // The exit codes.
@@ -49,9 +50,11 @@ func execute(args []string) int {
 	}
 	end := exit{exitBadInput, err}
 	errors.As(err, &end)
-	if _, located := end.err.(*lang.Error); located {
+	switch end.err.(type) {
+	case nil:
+	case *lang.Error, *state.RequireError:
 		fmt.Fprintln(os.Stderr, end.err) // it starts with file:line:column, for editors
-	} else if end.err != nil {
+	default:
 		say(end.err.Error())
 	}
 	return end.code
@@ -106,5 +109,5 @@ func version() string {
 			}
 		}
 	}
-	return cmp.Or(commit, revision+dirty, "unknown (built outside a git clone)")
+	return cmp.Or(commit, revision+dirty, "unknown (built without version control information)")
 }

@@ -66,8 +66,14 @@ func (b *byteCount) Set(text string) error {
 
 type timeSpan time.Duration
 
-func (t *timeSpan) Type() string   { return "TIME" }
-func (t *timeSpan) String() string { return time.Duration(*t).String() }
+func (t *timeSpan) Type() string { return "TIME" }
+
+func (t *timeSpan) String() string {
+	if *t == 0 {
+		return "0" // which the help does not show as a default
+	}
+	return time.Duration(*t).String()
+}
 
 func (t *timeSpan) Set(text string) error {
 	span, err := time.ParseDuration(text)
