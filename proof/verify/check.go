@@ -119,7 +119,8 @@ func (c *checker) narrow(evidence *diagram.Forest) {
 			} else {
 				before, beyond = sets.set(j-1), others.set(j-1)
 			}
-			links[j] = link{relation: c.same, from: before, to: others.set(j), bound: c.sources(step, before, beyond),
+			dropped := c.sources(c.same, before, others.set(j))
+			links[j] = link{relation: c.same, from: dropped, to: c.all, bound: c.sources(step, dropped, beyond),
 				failure: fmt.Sprintf("set %d for `always` drops a configuration from which no step leaves the set before it", j+1)}
 		})
 		last := sets.set(len(links) - 1)

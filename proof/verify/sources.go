@@ -1,92 +1,95 @@
 package verify
 
 import (
-	"cmp"
 	"encoding/binary"
-	"slices"
 
+	"ringcheck/budget"
 	"ringcheck/diagram"
 )
 
-// A thread is one way in which a relation can have read a prefix: its carry, and the node
-// of the target set that what it wrote leads to.
-type thread struct {
-	carry
-	to diagram.Node
+// A builder makes the few sets that no link can stand for: the start of a chain, and the
+// configurations from which some step exists.
+type builder struct {
+	*draft
+	scratch  *budget.Budget
+	relation *relation
+	from, to *forest
+	built    map[visit]diagram.Node
+	unions   map[[2]diagram.Node]diagram.Node
+	nodes    map[string]diagram.Node
 }
 
-func (t thread) words() [3]uint64 {
-	return [3]uint64{
-		uint64(t.to),
-		uint64(t.self)<<32 | uint64(t.row)<<16 | uint64(t.flags),
-		uint64(t.last)<<32 | uint64(t.first)<<16 | uint64(t.turn),
-	}
-}
-
-// sources builds the members of from that the relation leads to some member of to. It is for
-// what no link can say: the start of a chain, and that a step exists. It follows all threads at once.
+// sources returns the members of from that r leads to some member of to.
 func (c *checker) sources(r *relation, from, to set) set {
 	scratch := c.b.Scope()
 	defer scratch.Close()
-	d := c.draft()
-	built, nodes := map[string]diagram.Node{}, map[string]diagram.Node{}
-	remember := func(memo map[string]diagram.Node, key []byte, make func() diagram.Node) diagram.Node {
-		node, ok := memo[string(key)]
-		if !ok {
-			const entryBytes = 64
-			scratch.Reserve(int64(len(key) + entryBytes))
-			node = make()
-			memo[string(key)] = node
-		}
-		return node
+	b := &builder{c.draft(), scratch, r, from.forest, to.forest, map[visit]diagram.Node{}, map[[2]diagram.Node]diagram.Node{}, map[string]diagram.Node{}}
+	b.Roots = []diagram.Node{b.sources(0, visit{nodes: nodes{from: from.root, to: to.root}})}
+	return c.admit(&b.Forest).set(0)
+}
+
+func (b *builder) sources(p int, at visit) diagram.Node {
+	if at.to <= diagram.Accept {
+		return at.to
 	}
-	var build func(p int, v diagram.Node, threads []thread) diagram.Node
-	build = func(p int, v diagram.Node, threads []thread) diagram.Node {
-		type branch struct {
-			edge diagram.Edge
-			thread
-		}
-		var branches []branch
-		var arcs []arc
-		for _, t := range threads {
-			arcs = r.expand(arcs[:0], p, t.carry, from.forest, v)
-			for _, a := range arcs {
-				if child := to.Child(t.to, int(a.to)); child != diagram.Empty {
-					branches = append(branches, branch{diagram.NewEdge(int(a.from), a.child), thread{a.carry, child}})
-				}
-			}
-		}
-		c.b.Spend(int64(500 + 100*len(branches)))
-		slices.SortFunc(branches, func(a, b branch) int {
-			if a.edge != b.edge {
-				return cmp.Compare(a.edge, b.edge)
-			}
-			x, y := a.words(), b.words()
-			return slices.Compare(x[:], y[:])
-		})
+	node, ok := b.built[at]
+	if !ok {
 		var edges []diagram.Edge
-		var key, name []byte
-		var next []thread
-		for branches = slices.Compact(branches); len(branches) > 0; {
-			edge := branches[0].edge
-			child := edge.Child()
-			key, next = binary.AppendUvarint(key[:0], uint64(child)), next[:0]
-			for ; len(branches) > 0 && branches[0].edge == edge; branches = branches[1:] {
-				next = append(next, branches[0].thread)
-				for _, word := range branches[0].words() {
-					key = binary.AppendUvarint(key, word)
-				}
-			}
-			if child != diagram.Accept {
-				child = remember(built, key, func() diagram.Node { return build(p+1, child, next) })
-			}
-			if child != diagram.Empty {
-				edge = diagram.NewEdge(edge.Value(), child)
-				edges, name = append(edges, edge), binary.AppendUvarint(name, uint64(edge))
-			}
+		for _, arc := range b.relation.expand(nil, p, at.carry, b.from, at.from) {
+			next := visit{nodes{from: arc.child, to: b.to.Child(at.to, int(arc.to))}, arc.carry}
+			edges = b.join(edges, int(arc.from), b.sources(p+1, next))
 		}
-		return remember(nodes, name, func() diagram.Node { return d.add(edges) })
+		node = b.intern(edges)
+		b.built[at] = node
 	}
-	d.Roots = []diagram.Node{build(0, from.root, []thread{{to: to.root}})}
-	return c.admit(&d.Forest).set(0)
+	return node
+}
+
+// join adds an edge whose value is no less than those of edges.
+func (b *builder) join(edges []diagram.Edge, value int, child diagram.Node) []diagram.Edge {
+	if child == diagram.Empty {
+		return edges
+	}
+	if last := len(edges) - 1; last >= 0 && edges[last].Value() == value {
+		edges, child = edges[:last], b.union(edges[last].Child(), child)
+	}
+	return append(edges, diagram.NewEdge(value, child))
+}
+
+func (b *builder) union(x, y diagram.Node) diagram.Node {
+	if x == y {
+		return x
+	}
+	pair := [2]diagram.Node{min(x, y), max(x, y)}
+	node, ok := b.unions[pair]
+	if !ok {
+		var edges []diagram.Edge
+		for left, right := b.Out(x), b.Out(y); len(left)+len(right) > 0; left = left[1:] {
+			if len(left) == 0 || len(right) > 0 && right[0] < left[0] {
+				left, right = right, left
+			}
+			edges = b.join(edges, left[0].Value(), left[0].Child())
+		}
+		node = b.intern(edges)
+		b.unions[pair] = node
+	}
+	return node
+}
+
+// intern returns the one node with these edges, and pays for the entry that will remember it.
+func (b *builder) intern(edges []diagram.Edge) diagram.Node {
+	const entryBytes, entryWork = 80, 500
+	name := make([]byte, 0, 256)
+	for _, e := range edges {
+		name = binary.LittleEndian.AppendUint64(name, uint64(e))
+	}
+	b.scratch.Spend(entryWork)
+	b.scratch.Reserve(entryBytes)
+	node, ok := b.nodes[string(name)]
+	if !ok {
+		b.scratch.Reserve(entryBytes + int64(len(name)))
+		node = b.add(edges)
+		b.nodes[string(name)] = node
+	}
+	return node
 }

@@ -1,7 +1,9 @@
 package verify
 
 import (
+	"cmp"
 	"math/bits"
+	"slices"
 	"sync/atomic"
 
 	"ringcheck/budget"
@@ -11,8 +13,8 @@ import (
 // A link is one thing to be shown: whenever the relation leads from a member of from to a
 // member of to, the second is in bound; or, if backward, the first is.
 //
-// Every test of the checker is a link. It is decided by walking the three diagrams and the
-// relation together, one position at a time, in search of a pair that escapes. No set is built.
+// It is decided by walking the three diagrams and the relation together, one position at a
+// time, in search of a pair that escapes. No set is built, and only two levels are held.
 type link struct {
 	relation        *relation
 	from, to, bound set
@@ -23,19 +25,49 @@ type link struct {
 	failure string
 }
 
+// A walk is what links must share to be walked as one. Those of a chain then share much of the work.
+type walk struct {
+	relation        *relation
+	from, to, bound *forest
+	backward        bool
+}
+
+func (l *link) walk() walk {
+	return walk{l.relation, l.from.forest, l.to.forest, l.bound.forest, l.backward}
+}
+
+func (l *link) widest() *link { return cmp.Or(l.wider, l) }
+
 // show refuses the first link that does not hold.
 func (c *checker) show(links []link) {
+	alike := map[walk][]int{}
+	for i := range links {
+		w := links[i].widest().walk()
+		alike[w] = append(alike[w], i)
+	}
+	var batches [][]int
+	for _, indices := range alike {
+		batches = slices.AppendSeq(batches, slices.Chunk(indices, 1+len(links)/c.b.Workers()))
+	}
+	slices.SortFunc(batches, func(a, b []int) int { return cmp.Or(len(b)-len(a), a[0]-b[0]) })
+
 	b := c.b.Scope()
 	defer b.Close()
-	walkers := make([]*walker, b.Workers())
 	var done atomic.Int64
-	c.each(len(links), func(worker, i int) {
-		if walkers[worker] == nil {
-			walkers[worker] = newWalker(b)
+	walkers := slices.Repeat([]walker{{b: b}}, b.Workers())
+	shown := make([]bool, len(links))
+	b.Each(len(batches), func(worker, k int) {
+		var batch []*link
+		for _, i := range batches[k] {
+			batch = append(batch, links[i].widest())
 		}
-		w, l := walkers[worker], &links[i]
-		require(l.wider != nil && w.holds(l.wider) || w.holds(l), "%s", l.failure)
-		b.Progress(done.Add(1), int64(len(links)))
+		holds := walkers[worker].holds(batch, func() { b.Progress(done.Add(int64(len(batch))), int64(len(links)*len(c.sizes))) })
+		for _, i := range batches[k] {
+			shown[i] = holds
+		}
+	})
+	c.each(len(links), func(worker, i int) {
+		require(shown[i] || walkers[worker].holds([]*link{&links[i]}, func() {}), "%s", links[i].failure)
 	})
 }
 
@@ -50,125 +82,105 @@ func (c *checker) each(n int, f func(worker, i int)) {
 			}
 		})
 	})
-	for _, err := range append(errs, failed) {
-		if err != nil {
-			budget.Halt(err)
-		}
+	if err := cmp.Or(append(errs, failed)...); err != nil {
+		budget.Halt(err)
 	}
 }
 
-// A walk is what a link keeps fixed. Links of one chain share it, and so share visits.
-type walk struct {
-	relation        *relation
-	from, to, bound *forest
-	backward        bool
-}
-
-type place struct {
-	from, to, bound diagram.Node
-	walk            uint32 // never 0
-}
-
-// A visit is a point of a walk. Once it has been left, nothing escapes from it.
+// A visit is a point that a walk reaches: a node of each set, and the relation's carry.
 type visit struct {
-	place
+	nodes
 	carry
 }
 
+type nodes struct{ from, to, bound diagram.Node }
+
+// A walker is one worker's scratch space.
 type walker struct {
-	b *budget.Budget
-	walk
-	walks  map[walk]uint32
-	memo   []visit // open addressing
-	visits int     // entries in memo
-	arcs   []arc   // a stack
-	work   int64   // not yet charged to b
+	b           *budget.Budget
+	level, next []visit
+	slots       []uint32 // an open-addressed table of the visits in next, counted from 1
+	arcs        []arc
 }
 
-func newWalker(b *budget.Budget) *walker {
-	return &walker{b: b, memo: budget.Make[visit](b, 1<<8), walks: map[walk]uint32{}}
-}
-
-// keptVisits is the most that a walker remembers from one link to the next.
-const keptVisits = 1 << 20
-
-func (w *walker) holds(l *link) bool {
-	w.walk = walk{l.relation, l.from.forest, l.to.forest, l.bound.forest, l.backward}
-	if w.walks[w.walk] == 0 {
-		w.walks[w.walk] = uint32(len(w.walks) + 1)
+// holds reports whether all the links hold. They share a walk. It calls passed after each level.
+func (k *walker) holds(links []*link, passed func()) bool {
+	w := links[0].walk()
+	k.next = budget.Grow(k.b, k.next[:0], len(links))
+	for _, l := range links {
+		k.next = append(k.next, visit{nodes: nodes{l.from.root, l.to.root, l.bound.root}})
 	}
-	escaped := w.escapes(0, place{l.from.root, l.to.root, l.bound.root, w.walks[w.walk]}, carry{})
-	if escaped || w.visits > keptVisits {
-		clear(w.memo)
-		w.visits, w.arcs = 0, w.arcs[:0]
-	}
-	return !escaped
-}
-
-func (w *walker) escapes(p int, at place, c carry) bool {
-	base := len(w.arcs)
-	w.arcs = w.relation.expand(w.arcs, p, c, w.from, at.from)
-	if w.work += int64(50 + 10*(len(w.arcs)-base)); w.work > 1<<16 {
-		w.b.Spend(w.work)
-		w.work = 0
-	}
-	for i, end := base, len(w.arcs); i < end; i++ {
-		arc := &w.arcs[i]
-		// The bound is on one side of the relation. If the rest is a copy of the other
-		// side, and that is the bound's own node, nothing can escape.
-		next := place{from: arc.child, to: w.to.Child(at.to, int(arc.to)), walk: at.walk}
-		if next.to == diagram.Empty {
-			continue
-		}
-		var same bool
-		if w.backward {
-			next.bound = w.bound.Child(at.bound, int(arc.from))
-			same = next.bound == next.to && w.bound == w.to
-		} else {
-			next.bound = w.bound.Child(at.bound, int(arc.to))
-			same = next.bound == next.from && w.bound == w.from
-		}
-		if w.bound.full[next.bound] || same && w.relation.copies(p+1, arc.carry) {
-			continue
-		}
-		if next.from == diagram.Accept || w.isNew(visit{next, arc.carry}) && w.escapes(p+1, next, arc.carry) {
-			return true
-		}
-	}
-	w.arcs = w.arcs[:base]
-	return false
-}
-
-// isNew records a visit, and reports whether it is the first.
-func (w *walker) isNew(v visit) bool {
-	slot := w.slot(v)
-	if slot.walk != 0 {
-		return false
-	}
-	*slot = v
-	if w.visits++; 2*w.visits > len(w.memo) {
-		old := w.memo
-		w.memo = budget.Make[visit](w.b, 2*len(old))
-		for _, v := range old {
-			if v.walk != 0 {
-				*w.slot(v) = v
+	for p := range w.relation.nodes {
+		k.level, k.next = k.next, k.level[:0]
+		k.index(len(k.level))
+		for visits := range slices.Chunk(k.level, 1024) {
+			k.b.Spend(100 * int64(len(visits)))
+			for _, at := range visits {
+				if k.escapes(&w, p, at) {
+					return false
+				}
 			}
 		}
-		budget.Free(w.b, old)
+		passed()
 	}
 	return true
 }
 
-// slot finds v in the memo, or else the free slot where it belongs.
-func (w *walker) slot(v visit) *visit {
-	mix := func(a, b uint64) uint64 {
-		high, low := bits.Mul64(a^0x9e3779b97f4a7c15, b^0xd6e8feb86659fd93)
-		return high ^ low
+// escapes reports whether a pair escapes at the last position. At any other it notes the visits that follow.
+func (k *walker) escapes(w *walk, p int, at visit) bool {
+	k.arcs = w.relation.expand(k.arcs[:0], p, at.carry, w.from, at.from)
+	// The bound shares a side with one of the sets. If it comes to the very node of the other
+	// set, and the rest is only copied, nothing can escape.
+	shared := w.backward && w.bound == w.to || !w.backward && w.bound == w.from
+	var to, bound diagram.Node
+	written := -1
+	for _, arc := range k.arcs {
+		if int(arc.to) != written {
+			written = int(arc.to)
+			if to = w.to.Child(at.to, written); !w.backward {
+				bound = w.bound.Child(at.bound, written)
+			}
+		}
+		other := arc.child
+		if w.backward {
+			bound, other = w.bound.Child(at.bound, int(arc.from)), to
+		}
+		if to == diagram.Empty || w.bound.full[bound] || shared && bound == other && w.relation.copies(p+1, arc.carry) {
+			continue
+		}
+		if to == diagram.Accept {
+			return true
+		}
+		next := visit{nodes{arc.child, to, bound}, arc.carry}
+		if slot := k.slot(next); *slot == 0 {
+			k.next = append(budget.Grow(k.b, k.next, 1), next)
+			if *slot = uint32(len(k.next)); 2*len(k.next) > len(k.slots) {
+				k.index(len(k.next))
+			}
+		}
 	}
-	near := uint64(v.self)<<32 | uint64(v.row)<<16 | uint64(v.flags)
-	wrap := uint64(v.last)<<32 | uint64(v.first)<<16 | uint64(v.turn)
-	for h := mix(mix(uint64(v.from)<<32|uint64(v.to), near), mix(uint64(v.bound)<<32|uint64(v.walk), wrap)); ; h++ {
-		if slot := &w.memo[h&uint64(len(w.memo)-1)]; slot.walk == 0 || *slot == v {
+	return false
+}
+
+// index makes the table anew, with room for twice so many visits.
+func (k *walker) index(visits int) {
+	size := 4 << bits.Len(uint(visits))
+	if uint64(size) > 1<<32 {
+		budget.Halt(&budget.MemoryError{Need: 4 * float64(size), Limit: 4 << 32}) // slots have 32 bits
+	}
+	k.slots = budget.Grow(k.b, k.slots[:0], size)[:size]
+	clear(k.slots)
+	for i, v := range k.next {
+		*k.slot(v) = uint32(i + 1)
+	}
+}
+
+// slot finds v in the table, or else the free slot where it belongs.
+func (k *walker) slot(v visit) *uint32 {
+	near, wrap := uint64(v.self)<<32|uint64(v.row)<<16|uint64(v.flags), uint64(v.last)<<32|uint64(v.first)<<16|uint64(v.turn)
+	h := (uint64(v.from)<<32|uint64(v.bound))*0x9e3779b97f4a7c15 + uint64(v.to)*0x2545f4914f6cdd1d + near*0xd6e8feb86659fd93 + wrap*0xbf58476d1ce4e5b9
+	for h = (h ^ h>>32) * 0x94d049bb133111eb >> 32; ; h++ {
+		if slot := &k.slots[h&uint64(len(k.slots)-1)]; *slot == 0 || k.next[*slot-1] == v {
 			return slot
 		}
 	}

@@ -76,10 +76,10 @@ func (x *bench) compare(name string, r *relation, related func(state.Config) []s
 			}
 		}
 		f := x.forestOf(append(bounds, from, to)...)
-		w := newWalker(x.b)
+		w := &walker{b: x.b}
 		for k := range bounds {
 			l := &link{relation: r, from: f.set(len(bounds)), to: f.set(len(bounds) + 1), bound: f.set(k), backward: backward}
-			if got := w.holds(l); got != (k == 0) {
+			if got := w.holds([]*link{l}, func() {}); got != (k == 0) {
 				x.t.Fatalf("%s, backward %v, bound %d: holds is %v", name, backward, k, got)
 			}
 		}
