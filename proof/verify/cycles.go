@@ -72,22 +72,20 @@ func (c *checker) converges(chains []proof.Chain, claim proof.Claim) {
 	}
 	duties, ok := c.direct(chains, c.ring.Steps(), purpose)
 	if !ok {
-		c.requireTokenForm(chains)
-		duties = assign(chains, c.ring.Steps().Under(state.Central), purpose)
+		c.requireLaps(chains)
+		duties = assign(chains, c.ring.Steps(), purpose)
 	}
 	c.discharge(c.outside, duties)
 }
 
-// requireTokenForm refuses chains unless they have a form that rests on tokens, and the tables allow it.
-func (c *checker) requireTokenForm(chains []proof.Chain) {
+// requireLaps refuses chains unless their laps cover every cycle, and the ring meets the premises of laps.
+func (c *checker) requireLaps(chains []proof.Chain) {
 	n := len(c.sizes)
 	allMove := len(chains) > 0 && chains[len(chains)-1].Rule == proof.AllMove
 	if allMove {
 		chains = chains[:len(chains)-1]
 	}
 	switch {
-	case isLone(chains, proof.ByNode):
-		c.position(chains[0])
 	case isLone(chains, proof.OpenLap):
 		require(slices.Equal(chains[0].Arguments, []int{n - 1}), "an open lap must have width %d", n-1)
 	case len(chains) > 0 && chains[0].Rule == proof.ExactLap:

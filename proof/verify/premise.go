@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"maps"
@@ -124,6 +125,7 @@ func (c *checker) keepsMoves(t *state.Table, left, self, right *orbits) bool {
 		}
 		return pairs
 	}
+	order := func(a, b state.Move) int { return cmp.Or(cmp.Compare(a.To, b.To), cmp.Compare(a.Action, b.Action)) }
 	rights := turns(t.Right, right)
 	for _, l := range turns(t.Left, left) {
 		for _, r := range rights {
@@ -131,7 +133,7 @@ func (c *checker) keepsMoves(t *state.Table, left, self, right *orbits) bool {
 			for local := range t.Size {
 				turned := t.At(l[1], int(self.back(uint16(local), 1)), r[1])
 				for _, move := range t.At(l[0], local, r[0]) {
-					if !slices.Contains(turned, state.Move{To: self.back(move.To, 1), Action: move.Action}) {
+					if _, found := slices.BinarySearchFunc(turned, state.Move{To: self.back(move.To, 1), Action: move.Action}, order); !found {
 						return false
 					}
 				}
