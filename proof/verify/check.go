@@ -111,12 +111,10 @@ func (c *checker) narrow(evidence *diagram.Forest) {
 	if evidence != nil && len(evidence.Roots) > 0 {
 		sets, step := c.admit(evidence), c.steps(c.ring.Steps(), nil)
 		links = budget.Make[link](c.b, len(sets.Roots))
-		others := c.complement(sets)
+		others, rest := c.complement(sets), c.opposite(c.inside)
 		c.each(len(links), func(_, j int) {
-			before, beyond := c.inside, set{}
-			if j == 0 {
-				beyond = c.opposite(before)
-			} else {
+			before, beyond := c.inside, rest
+			if j > 0 {
 				before, beyond = sets.set(j-1), others.set(j-1)
 			}
 			dropped := c.sources(c.same, before, others.set(j))

@@ -148,7 +148,7 @@ func (x *bench) compareAll(shift *shift, wrap func(func(state.Config) []state.Co
 		all := x.ring.Steps().Under(daemon)
 		limited := all.With(x.rng.IntN(n), state.Still).With(x.rng.IntN(n), state.Starved)
 		for _, steps := range []state.Steps{all, limited, all.Moving(x.rng.IntN(n)), limited.Moving(x.rng.IntN(n))} {
-			x.compare(fmt.Sprint(daemon, steps.Roles, steps.Mover), x.steps(steps, shift), wrap(func(c state.Config) (next []state.Config) {
+			x.compare(fmt.Sprintf("%s, roles %d, mover %d", daemon, steps.Roles, steps.Mover), x.steps(steps, shift), wrap(func(c state.Config) (next []state.Config) {
 				for _, step := range naive.Successors(steps, c) {
 					next = append(next, step.To)
 				}
