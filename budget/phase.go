@@ -3,6 +3,7 @@ package budget
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -84,6 +85,13 @@ func (b *Budget) Phase(name string) { b.phases.set(b.phases, Status{Phase: name}
 // Progress reports how far the current phase has come.
 func (b *Budget) Progress(done, total int64) {
 	b.phases.set(b.phases, Status{b.phases.current().Phase, done, total})
+}
+
+// Tally reports progress, and returns a function for workers to call as each further piece is done.
+func (b *Budget) Tally(done, total int64) func() {
+	b.Progress(done, total)
+	var since atomic.Int64
+	return func() { b.Progress(done+since.Add(1), total) }
 }
 
 // Quiet returns a budget like b whose phases and progress go unheard, for the pieces of a

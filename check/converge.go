@@ -2,7 +2,6 @@ package check
 
 import (
 	"slices"
-	"sync/atomic"
 
 	"ringcheck/budget"
 	"ringcheck/cycle"
@@ -79,11 +78,10 @@ func (c *checker) lapMethods() []method[finding] {
 // exactLaps searches each number of tokens on a worker of its own.
 func (c *checker) exactLaps(b *budget.Budget, within *diagram.Set) finding {
 	outcomes := make([]search.Cycles, len(c.ring.Nodes)-1)
-	var done atomic.Int64
-	b.Progress(0, int64(len(outcomes)))
+	done := b.Tally(0, int64(len(outcomes)))
 	b.EachThatFits(len(outcomes), func(i int) {
 		outcomes[i] = onDiagrams(c.problem, func(s search.Searcher) search.Cycles { return s.ExactLaps(i+1, within) }).run(b.Quiet())
-		b.Progress(done.Add(1), int64(len(outcomes)))
+		done()
 	})
 	f := finding{central: true}
 	for i, outcome := range outcomes {

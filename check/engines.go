@@ -56,7 +56,8 @@ func onDiagrams[T any](p search.Problem, question func(search.Searcher) T, reduc
 	return method[T]{Diagram, reductions, steady, func(b *budget.Budget) T {
 		b = b.Scope()
 		defer b.Close()
-		return question(search.New(b, symbolic.NewShifted(b, p.Ring, p.Shift), p))
+		open := func(b *budget.Budget) search.Engine[*symbolic.Set] { return symbolic.NewShifted(b, p.Ring, p.Shift) }
+		return question(search.NewShared(b, open, p))
 	}}
 }
 

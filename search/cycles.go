@@ -1,37 +1,25 @@
 package search
 
 import (
-	"ringcheck/budget"
 	"ringcheck/proof"
 	"ringcheck/state"
 )
 
-// An Effort is the point, in work, at which to stop improving a verdict that is already in hand.
-type Effort int64
-
-// EffortAfter allows a few times the work done since began, and about a second.
-func EffortAfter(b *budget.Budget, began int64) Effort {
-	return Effort(b.Spent() + 4*(b.Spent()-began) + 1e9)
-}
-
-// IsSpent reports whether the point has been passed.
-func (e Effort) IsSpent(b *budget.Budget) bool { return b.Spent() > int64(e) }
-
 // Convergence implements Searcher.
 func (s *searcher[S]) Convergence(slowest bool) Cycles {
-	return s.cycles(s.Ring.Steps(), s.outside(), slowest)
+	return s.cycles(s.Ring.Steps(), outside, slowest)
 }
 
-// cycles finds the cycles that count in domain. It looks for any cycle first, so that
+// cycles finds the cycles that count on one side of L. It looks for any cycle first, so that
 // fairness costs nothing where there is none.
-func (s *searcher[S]) cycles(steps state.Steps, domain S, slowest bool) Cycles {
+func (s *searcher[S]) cycles(steps state.Steps, where side, slowest bool) Cycles {
 	defer s.e.Sweep(s.e.Mark())
 	var cycles Cycles
 	var core S
 	if s.byNode {
-		cycles, core = s.nodeCycles(steps, domain, s.suspects())
+		cycles, core = s.nodeCycles(steps, where)
 	} else {
-		cycles, core = s.stepCycles(steps, domain, proof.ByStep, slowest)
+		cycles, core = s.stepCycles(steps, s.domain(where), proof.ByStep, slowest)
 	}
 	// Every cycle is fair under the synchronous daemon, and where every cycle moves every node.
 	if !cycles.Found || s.Ring.Fairness == state.Unfair || steps.Daemon == state.Synchronous || s.Tokens {
@@ -43,17 +31,5 @@ func (s *searcher[S]) cycles(steps state.Steps, domain S, slowest bool) Cycles {
 			return fair
 		}
 	}
-	return s.fairCycles(steps, domain, s.Prove)
-}
-
-// suspects lists positions of which every cycle moves at least one.
-func (s *searcher[S]) suspects() []int {
-	if s.Tokens {
-		return []int{0}
-	}
-	positions := make([]int, len(s.Ring.Nodes))
-	for p := range positions {
-		positions[p] = p
-	}
-	return positions
+	return s.fairCycles(steps, s.domain(where), s.Prove)
 }

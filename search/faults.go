@@ -12,8 +12,7 @@ type Faults struct {
 
 // Faults implements Searcher.
 func (s *searcher[S]) Faults() Faults {
-	outside := s.outside()
-	faults := Faults{Deadlock: s.dead(outside), Closure: s.stepInto(outside)}
+	faults := Faults{Deadlock: s.dead(s.outside), Closure: s.stepInto(s.outside)}
 	if s.Ring.Silent {
 		faults.NotSilent = s.stepInto(s.e.All())
 	}

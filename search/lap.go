@@ -59,7 +59,7 @@ func (s *searcher[S]) laps(rule proof.Rule, width int, start S) Cycles {
 
 // OpenLaps implements Searcher.
 func (s *searcher[S]) OpenLaps() Cycles {
-	return s.laps(proof.OpenLap, len(s.Ring.Nodes)-1, s.outside())
+	return s.laps(proof.OpenLap, len(s.Ring.Nodes)-1, s.outside)
 }
 
 // ExactLaps implements Searcher.

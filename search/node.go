@@ -1,6 +1,8 @@
 package search
 
 import (
+	"slices"
+
 	"ringcheck/proof"
 	"ringcheck/state"
 )
@@ -19,34 +21,43 @@ func (s *searcher[S]) peelNode(r Relation, p int, domain S, keep bool) peeling[S
 	})
 }
 
-// nodeCycles peels domain by each of the positions in turn, and finds the cycles that move any of them.
-func (s *searcher[S]) nodeCycles(steps state.Steps, domain S, positions []int) (cycles Cycles, core S) {
-	mark, began := s.e.Mark(), s.b.Spent()
-	var extra Effort
-	core = s.e.Minus(domain, domain)
-	for done, p := range positions {
-		if cycles.Found && extra.IsSpent(s.b) {
-			return Cycles{Found: true}, core
-		}
-		if steps.Roles[p] == state.Still {
-			continue
-		}
-		turn := *s
-		if len(positions) > 1 {
-			s.b.Progress(int64(done), int64(len(positions)))
-			turn.b = s.b.Quiet()
-		}
-		switch peeled := turn.peelNode(Relation{Steps: steps}, p, domain, s.Prove && !cycles.Found); {
-		case !peeled.empty:
-			core = s.e.Union(core, turn.peelNode(Relation{Steps: steps, Backward: true}, p, peeled.core, false).core)
-			if !cycles.Found {
-				cycles, extra = Cycles{Found: true, Complete: true}, EffortAfter(s.b, began)
-			}
-		case !cycles.Found:
-			cycles.Chains = append(cycles.Chains, s.chain(proof.ByNode, peeled.layers, p)...)
-		}
-		s.e.Sweep(mark, core)
-		steps = steps.With(p, state.Still)
+// nodeCycles peels one side of L by each suspect in turn.
+func (s *searcher[S]) nodeCycles(steps state.Steps, where side) (cycles Cycles, core S) {
+	suspects := len(steps.Roles)
+	if s.Tokens {
+		suspects = 1 // every cycle moves every node
 	}
+	mark := s.e.Mark()
+	core = s.e.Minus(s.legitimate, s.legitimate)
+	evidence, complete := s.trials(suspects, func(turn *searcher[S], p int) ([]proof.Chain, func() bool) {
+		if steps.Roles[p] == state.Still {
+			return nil, nil
+		}
+		rest := steps
+		rest.Roles = append(slices.Repeat([]state.Role{state.Still}, p), steps.Roles[p:]...)
+		chains, survivors, empty := turn.clearNode(rest, p, where)
+		if empty {
+			return chains, nil
+		}
+		return nil, func() bool {
+			cycles.Found = true
+			core = s.e.Union(core, turn.peelNode(Relation{Steps: rest, Backward: true}, p, survivors, false).core)
+			s.e.Sweep(mark, core)
+			return true
+		}
+	})
+	cycles.Chains, cycles.Complete = slices.Concat(evidence...), complete
 	return cycles, core
+}
+
+// clearNode returns the evidence that no cycle on one side of L moves position p, or else
+// the set that survives its peel.
+func (s *searcher[S]) clearNode(steps state.Steps, p int, where side) (chains []proof.Chain, survivors S, empty bool) {
+	mark := s.e.Mark()
+	peeled := s.peelNode(Relation{Steps: steps}, p, s.domain(where), s.Prove)
+	if peeled.empty {
+		chains = s.chain(proof.ByNode, peeled.layers, p)
+	}
+	s.e.Sweep(mark, peeled.core)
+	return chains, peeled.core, peeled.empty
 }

@@ -63,23 +63,48 @@ type Cycles struct {
 
 type searcher[S any] struct {
 	Problem
-	b          *budget.Budget
-	e          Engine[S]
-	legitimate S
+	b                   *budget.Budget
+	e                   Engine[S]
+	open                func(*budget.Budget) Engine[S] // nil if the work is not to be shared out
+	legitimate, outside S
 	// byNode is set on an engine that saturates. Without that, peeling by step is cheaper.
 	byNode bool
 }
 
-// New returns a searcher that drives e.
+// New returns a searcher that drives e, an engine that spreads its own work over the workers.
 func New[S any](b *budget.Budget, e Engine[S], problem Problem) Searcher {
+	s := newSearcher(b, func(*budget.Budget) Engine[S] { return e }, problem)
+	s.open = nil
+	return s
+}
+
+// NewShared returns a searcher that opens an engine for each worker where the work divides.
+func NewShared[S any](b *budget.Budget, open func(*budget.Budget) Engine[S], problem Problem) Searcher {
+	return newSearcher(b, open, problem)
+}
+
+func newSearcher[S any](b *budget.Budget, open func(*budget.Budget) Engine[S], problem Problem) *searcher[S] {
+	e := open(b)
 	_, saturates := e.(Saturator[S])
+	legitimate := e.Load(problem.Legitimate)
 	return &searcher[S]{
-		Problem: problem, b: b, e: e, legitimate: e.Load(problem.Legitimate),
+		Problem: problem, b: b, e: e, open: open,
+		legitimate: legitimate, outside: e.Minus(e.All(), legitimate),
 		byNode: saturates && problem.Ring.Daemon != state.Synchronous,
 	}
 }
 
-func (s *searcher[S]) outside() S { return s.e.Minus(s.e.All(), s.legitimate) }
+// A side is inside L or outside it.
+type side bool
+
+const inside, outside side = true, false
+
+func (s *searcher[S]) domain(where side) S {
+	if where == inside {
+		return s.legitimate
+	}
+	return s.outside
+}
 
 // everywhere keeps the members of set in which every node meets want.
 func (s *searcher[S]) everywhere(set S, want Want) S {
