@@ -48,28 +48,30 @@ func ShortestLap(b *budget.Budget, ring *state.Ring, cores []LapCore) Found {
 	return usualEffort().shortestLap(b, ring, cores)
 }
 
-// Glance looks for a shortest cycle with the cheap techniques alone, and with no more than
-// the given work. It needs no core: domain is any set, such as all that lies outside L, and
-// the cycle is minimal among those in it. If it reports false, there may still be a cycle.
+// Glance looks for a short cycle with the cheap techniques alone, and with about the given
+// work at most. It needs no core: domain is any set, such as all that lies outside L, and the
+// bound holds for the cycles in it. If it reports false, there may still be a cycle.
 func Glance(b *budget.Budget, steps state.Steps, fairness state.Fairness, domain diagram.Set, work int64) (found Found, ok bool) {
 	if domain.IsEmpty() {
 		return found, false
 	}
+	b = b.Scope()
+	defer b.Close()
+	e := usualEffort()
+	e.thorough = work / 4
+	var s *coreSearch
 	b.Try(work, func(b *budget.Budget) {
-		e := usualEffort()
-		e.thorough = work / 4
-		s := e.newSearch(b, relation{Steps: steps}, fairness, domain, new(record))
-		s.tryLengths(b, 2, work/4)
-		if s.open() {
+		s = e.newSearch(b, relation{Steps: steps}, fairness, domain, new(record))
+		if s.tryLengths(b, 2, work/4); s.open() {
 			s.boundByTables(b, s.set)
 			s.tryWalks(b, 0, policies, work/2)
 			s.tryLengths(b, maxRows, work/4)
 		}
-		if len(s.best.cycle) > 0 && !s.open() {
-			found, ok = s.best.found(b, s.lowerBound()), true
-		}
 	})
-	return found, ok
+	if s == nil || len(s.best.cycle) == 0 {
+		return found, false
+	}
+	return s.best.found(b, s.lowerBound()), true
 }
 
 // effort holds the thresholds. They count members, steps and work, and never time.

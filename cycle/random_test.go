@@ -119,7 +119,7 @@ func TestShortestOnRandomRings(t *testing.T) {
 				}
 				q := question{g.Steps, fairness, func(c state.Config) bool { return within[g.Index(c)] }, g.ShortestCycle(within, fairness)}
 				if seen {
-					minimal["glance"]++
+					asked["glance"]++
 					q.ask(t, fmt.Sprint("a glance at seed ", seed), func(b *budget.Budget) Found {
 						found, _ := Glance(b, g.Steps, fairness, setOf(g, within.Members()), 1e6)
 						return found
@@ -147,7 +147,7 @@ func TestShortestOnRandomRings(t *testing.T) {
 		}
 	}
 	t.Log(asked, minimal)
-	if asked["usual"] < seeds(320) || minimal["unlisted"] < asked["unlisted"]*3/4 || minimal["glance"] < asked["usual"]/2 {
+	if asked["usual"] < seeds(320) || minimal["unlisted"] < asked["unlisted"]*3/4 || asked["glance"] < asked["usual"]/2 {
 		t.Errorf("asked %v, of which minimal %v", asked, minimal)
 	}
 }
