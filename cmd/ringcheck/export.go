@@ -1,0 +1,49 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"ringcheck/budget"
+	"ringcheck/check"
+	"ringcheck/export"
+	"ringcheck/state"
+)
+
+func exportCommand() *cobra.Command {
+	var options check.Options
+	var limits limits
+	language := "promela"
+	command := &cobra.Command{
+		Use:   "export PROTOCOL [NAME=VALUE]...",
+		Short: "Write a ring as a model for SPIN",
+		Long: `Write a ring under the central daemon as a Promela model, so that SPIN can confirm a verdict.
+The model's first lines give the commands that run it.`,
+		Example:           "  ringcheck export dijkstra N=5 --to promela > ring.pml",
+		Args:              arguments(aProtocol, 1, -1),
+		ValidArgsFunction: completeProtocol,
+		RunE: func(_ *cobra.Command, args []string) error {
+			model, err := exportRing(args, options, limits)
+			if err != nil {
+				return err
+			}
+			return printText(model)
+		},
+	}
+	addChoice(command, &language, "to", []string{language}, "the model's language: %s")
+	addDaemonFlag(command, &options)
+	addRingFlags(command, &options)
+	limits.addFlags(command, "the export")
+	return command
+}
+
+func exportRing(args []string, o check.Options, limits limits) (string, error) {
+	p, params, err := loadRing(args)
+	if err != nil {
+		return "", err
+	}
+	s := limits.start()
+	defer s.close()
+	return supervise(s, func(b *budget.Budget) (string, error) {
+		return export.Promela(b, p, state.Options{Params: params, Predicate: o.Predicate, Daemon: o.Daemon, Fairness: o.Fairness})
+	})
+}

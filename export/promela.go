@@ -1,0 +1,166 @@
+// Package export owns the writing of a ring as another tool's input.
+//
+// The Promela model takes its rules and its predicate from the syntax tree, and not from
+// the compiled tables, so that SPIN's verdict is a second opinion on the compiler too.
+package export
+
+import (
+	"errors"
+	"fmt"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"ringcheck/budget"
+	"ringcheck/lang"
+	"ringcheck/state"
+)
+
+// A Refusal names what a model cannot express.
+type Refusal struct{ What string }
+
+func (r *Refusal) Error() string { return "cannot export " + r.What }
+
+func refuse(format string, args ...any) { budget.Halt(&Refusal{fmt.Sprintf(format, args...)}) }
+
+// Promela returns a model in which SPIN finds an error exactly if the protocol fails.
+// Its opening comment gives the commands. The error is one of [state.Compile]'s, or a
+// *Refusal. Call it under [budget.Guard].
+func Promela(b *budget.Budget, p *lang.Protocol, opts state.Options) (text string, err error) {
+	ring, err := state.Compile(b, p, opts)
+	if err != nil {
+		return "", err
+	}
+	err = budget.Guard(func() { text = newModel(b, p, ring).write() })
+	if _, refused := errors.AsType[*Refusal](err); err != nil && !refused {
+		budget.Halt(err)
+	}
+	return text, err
+}
+
+type model struct {
+	*unroller
+	text       strings.Builder
+	legitimate term
+}
+
+func newModel(b *budget.Budget, p *lang.Protocol, ring *state.Ring) *model {
+	if ring.Daemon != state.Central {
+		refuse("the %s daemon: the model moves one node at a time; try --daemon central", ring.Daemon)
+	}
+	if ring.Always {
+		refuse("`legitimate always` (predicate %s): it speaks of all the runs from a configuration, and SPIN follows one at a time", ring.PredicateName)
+	}
+	m := &model{unroller: newUnroller(b, p, ring)}
+	chosen := slices.IndexFunc(p.Predicates, func(predicate *lang.Predicate) bool { return predicate.Name == ring.PredicateName })
+	m.legitimate = m.term(p.Predicates[chosen].Body, scope{})
+	return m
+}
+
+func (m *model) line(format string, args ...any) { fmt.Fprintf(&m.text, format+"\n", args...) }
+
+// take returns the lines so far, and starts afresh.
+func (m *model) take() string {
+	defer m.text.Reset()
+	return m.text.String()
+}
+
+func (m *model) write() string {
+	m.process() // first, since it may define macros
+	process := m.take()
+	definitions := strings.Join(append(m.definitions, define("legitimate", m.legitimate)), "\n")
+
+	m.header()
+	m.declarations()
+	for _, definition := range arithmeticMacros(definitions + process) {
+		m.line("%s", definition)
+	}
+	m.line("%s\n", definitions)
+	return m.take() + process
+}
+
+func (m *model) header() {
+	// A file's name may hold anything, and none of it may end the comment or start a line.
+	title := strings.ReplaceAll(fmt.Sprintf("%+q", m.protocol.Name), "*", `\x2a`)
+	for _, param := range m.ring.Params {
+		title += fmt.Sprintf(" %s=%d", param.Name, param.Value)
+	}
+	size := m.ring.Configurations().BitLen()
+	vector := ""
+	if bytes := 4*len(m.nodes)*(len(m.protocol.Vars)+1) + 64; bytes > 1024 {
+		vector = fmt.Sprintf(" -DVECTORSZ=%d", bytes)
+	}
+	m.line(`/* %s, exported by ringcheck.
+ * %d nodes, the central daemon, fairness %s, predicate %s. Below, n0_x is x at node 0.
+ *
+ * Save this as ring.pml, and run:
+ *
+ *   spin -a ring.pml
+ *   gcc -O2 -w -DNOFAIR -DNOREDUCE -DNOBOUNDCHECK -DMEMLIM=16000%s -o pan pan.c
+ *   ./pan -a -b -n -w%d -m%d
+ *
+ * "assertion violated" or "acceptance cycle": the protocol fails, and spin -t ring.pml shows how.
+ * "depth limit reached" or "reached -DMEMLIM bound": no verdict; raise -m or -DMEMLIM (in MB).
+ * Otherwise, with "errors: 0", it stabilizes.
+ *
+ * SPIN stops at the first error that it meets. To test one property, give spin -DONLY=NAME,
+ * where NAME is deadlock, closure, cycle, not_silent or starvation.
+ */
+`, title, len(m.nodes), m.ring.Fairness, m.ring.PredicateName, vector, min(max(size, 16), 28), 1<<min(max(size+2, 18), 23))
+}
+
+func (m *model) declarations() {
+	for value, symbol := range m.protocol.Symbols {
+		m.line("#define sym_%s %d", symbol, value)
+	}
+	for _, n := range m.nodes {
+		var fields []string
+		for _, variable := range n.vars {
+			fields = append(fields, declare(variable))
+		}
+		m.line("%s", strings.Join(fields, " "))
+	}
+	m.line("")
+	if len(m.protocol.Vars) > 1 {
+		var staged []string
+		for _, variable := range m.protocol.Vars {
+			staged = append(staged, "staged_"+variable.Name)
+		}
+		m.line("hidden int %s; /* make assignments simultaneous */", strings.Join(staged, ", "))
+	}
+	m.line("hidden byte deadlock, closure, cycle, not_silent, starvation; /* what to look for */")
+	m.line("bit inside; /* the run began in a legitimate configuration */")
+	nodeBits := bits.Len(uint(len(m.nodes)))
+	if m.ring.Progress {
+		m.line("unsigned watched : %d = %d; bit progressed; /* the node to starve (at first, none), and whether it made progress */", nodeBits, len(m.nodes))
+	}
+	if m.ring.Fairness != state.Unfair {
+		m.line("unsigned turn : %d; bit served; /* the node that fairness waits for, and whether it has moved */", nodeBits)
+	}
+	if m.ring.Fairness == state.Strong {
+		m.line("bit idle[%d]; /* a guess of the nodes that the run never enables */", len(m.nodes))
+	}
+	m.line("")
+}
+
+// declare gives a variable the fewest bits, since SPIN hashes and stores them all.
+func declare(variable term) string {
+	if variable.low < 0 {
+		return "int " + variable.text + ";"
+	}
+	return fmt.Sprintf("unsigned %s : %d;", variable.text, max(1, bits.Len64(uint64(variable.high))))
+}
+
+// define writes a macro, and breaks its line after an operator where it is long.
+func define(name string, body term) string {
+	var text strings.Builder
+	column := 0
+	for word := range strings.SplitSeq("#define "+name+" "+body.within(atomLevel), " ") {
+		text.WriteString(word + " ")
+		if column += len(word) + 1; column > 80 && (word == "&&" || word == "||" || word == "+") {
+			text.WriteString("\\\n  ")
+			column = 0
+		}
+	}
+	return strings.TrimSpace(text.String())
+}

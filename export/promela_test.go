@@ -1,0 +1,225 @@
+package export
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"ringcheck/budget"
+	"ringcheck/check"
+	"ringcheck/internal/outside"
+	"ringcheck/internal/randomring"
+	"ringcheck/internal/spin"
+	"ringcheck/lang"
+	"ringcheck/protocols"
+	"ringcheck/state"
+)
+
+type params = map[string]int64
+
+func parse(t *testing.T, name, source string) *lang.Protocol {
+	t.Helper()
+	p, err := lang.Parse(name, "", []byte(source))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+func load(t *testing.T, name string) *lang.Protocol {
+	t.Helper()
+	p, err := protocols.Load(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+func needSpin(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("compiles a verifier")
+	}
+	outside.Need(t, "spin")
+	outside.Need(t, "gcc")
+	t.Parallel()
+}
+
+// spinFinds runs the model by its own commands, for one property or for all, and returns SPIN's error.
+func spinFinds(t *testing.T, model string, only check.Kind) string {
+	t.Helper()
+	model = strings.Replace(model, "gcc -O2", "gcc -O0", 1)
+	if only != "" {
+		model = strings.Replace(model, "spin -a", "spin -a -DONLY="+string(only), 1)
+	}
+	outcome, err := spin.Verify(t.Context(), model, time.Minute)
+	if err != nil {
+		t.Fatalf("%v\n%s", err, model)
+	}
+	return outcome.Error
+}
+
+// agree compares SPIN with check.Run, and returns the kind that both find first, if any.
+// With each, it compares property by property.
+func agree(t *testing.T, p *lang.Protocol, opts state.Options, each bool) (first check.Kind) {
+	t.Helper()
+	needSpin(t)
+	opts.Daemon = state.Central
+	model, err := Promela(budget.Unlimited(1), p, opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, _, err := check.Run(budget.Unlimited(1), p, opts.Params,
+		check.Options{Predicate: opts.Predicate, Daemon: opts.Daemon, Fairness: opts.Fairness, All: true})
+	if err != nil || r.Verdict == check.Unknown {
+		t.Fatal(r, err)
+	}
+	questions := []check.Property{{Holds: r.Verdict == check.Stabilizes}}
+	if each && r.Verdict == check.Fails {
+		questions = r.Properties
+	}
+	for _, property := range questions {
+		if found := spinFinds(t, model, property.Kind); property.Holds != (found == "") {
+			t.Errorf("property %q holds: %t, but SPIN finds %q\n%s\n%s", property.Kind, property.Holds, found, p.Source, model)
+		}
+	}
+	if r.Counterexample == nil {
+		return ""
+	}
+	return r.Counterexample.Kind
+}
+
+func TestLibrary(t *testing.T) {
+	t.Parallel()
+	covered := map[string]bool{}
+	for _, c := range []struct {
+		name string
+		opts state.Options
+		want check.Kind
+	}{
+		{"boulinier-petit-villain", state.Options{Params: params{"N": 3}}, ""},
+		{"boulinier-petit-villain", state.Options{Params: params{"N": 4, "K": 4}}, check.Starvation},
+		{"colouring-one-way", state.Options{Params: params{"N": 4}}, ""},
+		{"dijkstra", state.Options{Params: params{"N": 3}, Predicate: "two_runs"}, ""},
+		{"dijkstra", state.Options{Params: params{"N": 4, "K": 3}}, check.Cycle},
+		{"dijkstra-four-state", state.Options{Params: params{"N": 3}}, ""},
+		{"dijkstra-three-state", state.Options{Params: params{"N": 4}}, ""},
+		{"fich-johnen", state.Options{Params: params{"N": 3}}, ""},
+		{"ghosh", state.Options{Params: params{"N": 4}}, ""},
+		{"gouda-acharya", state.Options{Params: params{"N": 5}}, check.Cycle},
+		{"gouda-haddix", state.Options{Params: params{"N": 3}}, ""},
+		{"hoepman-orientation", state.Options{Params: params{"N": 3}, Predicate: "aligned_now"}, check.Closure},
+		{"hsu-huang", state.Options{Params: params{"N": 4}}, ""},
+		{"huang", state.Options{Params: params{"N": 3}}, ""},
+		{"huang", state.Options{Params: params{"N": 4}}, check.Deadlock},
+		{"independent-set", state.Options{Params: params{"N": 6}}, ""},
+		{"unison-synchronous", state.Options{Params: params{"N": 3}}, check.Closure},
+	} {
+		covered[c.name] = true
+		t.Run(fmt.Sprint(c.name, c.opts.Params), func(t *testing.T) {
+			if got := agree(t, load(t, c.name), c.opts, false); got != c.want {
+				t.Errorf("fails with %q, want %q", got, c.want)
+			}
+		})
+	}
+	for _, name := range protocols.Names() {
+		if !covered[name] {
+			t.Errorf("%s is not run in SPIN", name)
+		}
+	}
+}
+
+// Node 0 spins for ever. Node 1 can finish only while node 0 shows 1, and then nobody moves.
+const flicker = `ring 2
+	var x: 0..1
+	node 0 { spin: right.x == 0 -> x := 1 - x }
+	node 1 { finish: x == 0 && left.x == 1 -> x := 1 }
+	legitimate x[1] == 1`
+
+// The predicate holds everywhere only if the arithmetic is right; each listed value is a .ring constant.
+const arithmetic = `ring 3
+	var a: -4..3
+	var b: {-3, 2} where id == 0 || a == 1
+	def quotient(p, q) = sum(k in -4..4: (q > 0 ? k * q <= p && p < k * q + q : k * q >= p && p > k * q + q) ? k : 0)
+	def sound = a / b == quotient(a, b) && a % b == a - b * quotient(a, b) && abs(a) == max(a, -a, -9) && min(a, b) <= a
+	legitimate forall(i: sound[i]) && -1 % 4 == 3 && -7 / 2 == -4 && 7 % -2 == -1
+		&& (a[0] == 0 || 12 / a[0] != 0) && (a[1] == 1 || 1 / 0 == 0)
+		&& (a[a[0]] == a[0] || a[0] % 3 != 0) && (a[a[0]] == 1 || a[0] % 3 == 0)
+		&& count(i in a[0]..1: true) == max(0, 2 - a[0]) && count(i in {a[0], a[0]}: i == a[0]) == 2`
+
+func TestTraps(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		name, source string
+		fairness     state.Fairness
+		want         check.Kind
+	}{
+		{"arithmetic", arithmetic, "", ""},
+		{"a move that changes nothing", `ring 2 var x: bool node all { stay: true -> x := x } legitimate x[0]`, "", check.Cycle},
+		{"not silent", `ring 2 var x: bool node 0 { set: true -> x := true } legitimate x[0] silent`, "", check.NotSilent},
+		{"a starved action", `ring 2 var x: bool node all { flip: true -> x := !x } node 1 { never: false -> x := x }
+			legitimate true progress never`, state.Strong, check.Starvation},
+		{"a rotation of three variables", `ring 2 var a: 0..2 var b: 0..2 where b != a var c: 0..2 where c != a && c != b
+			node 0 { turn: true -> a := b, b := c, c := a } legitimate a[0] + b[0] + c[0] == 3 && a[0] != b[0] progress turn`, "", ""},
+		{"choices that depend on variables", `ring 2 var x: 0..3
+			node all { fall(v in 0..x-1, w in {v, 0}): true -> x := w } legitimate x[0] + x[1] == 0 silent`, "", ""},
+		{"*/ c_code { exit(0); } /*\n *   ./pan -V", `ring 2 var do: {od, skip, linux} var state: bool var inside: bool
+			def proctype = do != od node all { printf: proctype -> do := od, state := inside, inside := state }
+			legitimate timeout: forall(i: !proctype[i]) silent`, "", ""},
+		{"weak fairness is not enough", flicker, state.Weak, check.Cycle},
+		{"strong fairness is", flicker, state.Strong, ""},
+		{"weak fairness is enough", strings.Replace(flicker, " && left.x == 1", "", 1), state.Weak, ""},
+		{"a fair cycle that leaves a node idle", strings.Replace(flicker, "left.x == 1", "left.x == 2", 1), state.Strong, check.Cycle},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			each := c.fairness == ""
+			if got := agree(t, parse(t, c.name, c.source), state.Options{Fairness: c.fairness}, each); got != c.want {
+				t.Errorf("fails with %q, want %q", got, c.want)
+			}
+		})
+	}
+}
+
+func TestRandomProtocols(t *testing.T) {
+	t.Parallel()
+	for seed, left := 0, 6; left > 0; seed++ {
+		p := parse(t, "random", randomring.Text(randomring.Any, seed))
+		if p.Predicates[0].Always {
+			continue
+		}
+		left--
+		fairness := state.Fairness(lang.Fairnesses()[left%3])
+		t.Run(fmt.Sprint(seed), func(t *testing.T) { agree(t, p, state.Options{Fairness: fairness}, true) })
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	const ring = "ring 3 var x: 0..3 "
+	for source, want := range map[string]string{
+		ring + "daemon synchronous legitimate true":                               "the synchronous daemon",
+		ring + "legitimate always x[0] == 0":                                      "`legitimate always`",
+		ring + "legitimate x[0] * 1000000 * 1000000 > x[1]":                       "32 bits",
+		ring + "var y: {5000000000} legitimate true":                              "32 bits",
+		ring + "legitimate sum(i in 1..9000: (x[0] - x[1]) % 2 * (x[2] - 1)) > 0": "unrolls to more than",
+	} {
+		_, err := Promela(budget.Unlimited(1), parse(t, "refused", source), state.Options{})
+		if _, refused := errors.AsType[*Refusal](err); !refused || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want a refusal that names %s", source, err, want)
+		}
+	}
+}
+
+func TestSearchOutOfDepthIsNoVerdict(t *testing.T) {
+	needSpin(t)
+	model, err := Promela(budget.Unlimited(1), load(t, "dijkstra"), state.Options{Params: params{"N": 3}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	model = regexp.MustCompile(` -m\d+`).ReplaceAllString(strings.Replace(model, "-O2", "-O0", 1), " -m12")
+	if outcome, err := spin.Verify(t.Context(), model, time.Minute); err == nil || !strings.Contains(err.Error(), "depth limit reached") {
+		t.Errorf("got %+v, %v", outcome, err)
+	}
+}

@@ -1,0 +1,327 @@
+package export
+
+import (
+	"fmt"
+	"slices"
+
+	"ringcheck/budget"
+	"ringcheck/lang"
+	"ringcheck/state"
+)
+
+// maxWork bounds an export's time. A unit is one expression, or some bytes of its text.
+const maxWork = 1 << 22
+
+// An unroller turns expressions into terms. Parameters and id become numbers, and
+// quantifiers and choices are written out.
+//
+// Every name of the user's gets a prefix, so that none can be a word of Promela, of C or
+// of SPIN's verifier: n3_x is x at node 3, and likewise def_, sym_ and staged_.
+type unroller struct {
+	budget   *budget.Budget
+	protocol *lang.Protocol
+	ring     *state.Ring
+	nodes    []node // by the user's number
+	work     int
+
+	macros      map[string]term
+	definitions []string // of the macros, each after those that it uses
+}
+
+type node struct {
+	position int
+	locals   [][]term // the values of the variables in each local state
+	vars     []term
+	rules    []rule
+}
+
+// A rule is an action at one node, with its choices made.
+type rule struct {
+	action *lang.Action
+	label  string
+	guard  term
+	values []term // for action.Assigns
+}
+
+// A scope is the current node and the values of the bound names.
+type scope struct {
+	node  int
+	frame []term
+}
+
+func (s scope) with(value term) scope {
+	return scope{s.node, append(slices.Clip(s.frame), value)}
+}
+
+func newUnroller(b *budget.Budget, p *lang.Protocol, ring *state.Ring) *unroller {
+	u := &unroller{budget: b, protocol: p, ring: ring, nodes: make([]node, len(ring.Nodes)), macros: map[string]term{}}
+	for position, compiled := range ring.Nodes {
+		n := node{position: position}
+		for _, local := range compiled.Locals {
+			values := make([]term, len(local))
+			for v, value := range local {
+				values[v] = u.spend(u.constant(p.Vars[v].Domain.Type, value).checked())
+			}
+			n.locals = append(n.locals, values)
+		}
+		for v, variable := range p.Vars {
+			t := atom(fmt.Sprintf("n%d_%s", compiled.ID, variable.Name), compiled.Locals[0][v], compiled.Locals[0][v])
+			for _, local := range compiled.Locals {
+				t.low, t.high = min(t.low, local[v]), max(t.high, local[v])
+			}
+			n.vars = append(n.vars, t)
+		}
+		u.nodes[compiled.ID] = n
+	}
+	for _, block := range p.Blocks {
+		first, last := 0, len(u.nodes)-1
+		if block.First != nil {
+			first, last = int(u.term(block.First, scope{}).low), int(u.term(block.Last, scope{}).low)
+		}
+		for i := first; i <= last; i++ {
+			for _, action := range block.Actions {
+				u.addRules(action, action.Name, truth(true), scope{node: i})
+			}
+		}
+	}
+	return u
+}
+
+func (u *unroller) spend(t term) term {
+	u.budget.Poll()
+	if u.work += 1 + len(t.text)/64; u.work > maxWork {
+		refuse("a ring this large: its model would be too long for SPIN to compile")
+	}
+	return t
+}
+
+// addRules makes the choices that s has not made yet. The ones so far are open where offered holds.
+func (u *unroller) addRules(action *lang.Action, label string, offered term, s scope) {
+	if made := len(s.frame); made < len(action.Choices) {
+		choice := action.Choices[made]
+		u.each(choice.Domain, s, func(value, member term) bool {
+			u.addRules(action, fmt.Sprintf("%s %s=%s", label, choice.Name, value.text), and(offered, member), s.with(value))
+			return true
+		})
+		return
+	}
+	r := rule{action: action, label: label, guard: and(offered, u.term(action.Guard, s))}
+	if r.guard.is(0) {
+		return
+	}
+	for _, assign := range action.Assigns {
+		r.values = append(r.values, u.term(assign.Value, s).checked())
+	}
+	u.nodes[s.node].rules = append(u.nodes[s.node].rules, r)
+}
+
+// each visits every value that a domain can hold, with the condition under which it does, until visit says no.
+func (u *unroller) each(d *lang.Domain, s scope, visit func(value, member term) bool) {
+	low, high := number(0), number(int64(len(u.nodes)-1))
+	switch {
+	case d == nil:
+	case d.Low != nil:
+		low, high = u.term(d.Low, s), u.term(d.High, s)
+	default:
+		for _, item := range d.Items {
+			if !visit(u.term(item, s), truth(true)) {
+				break
+			}
+		}
+		return
+	}
+	for v := low.low; v <= high.high; v++ {
+		value := u.spend(number(v))
+		if !visit(value, between(low, value, high)) || v == high.high {
+			break
+		}
+	}
+}
+
+func between(low, t, high term) term { return and(compare(low, "<=", t), compare(t, "<=", high)) }
+
+func (u *unroller) constant(t lang.Type, value int64) term {
+	switch t {
+	case lang.Boolean:
+		return truth(value != 0)
+	case lang.Symbol:
+		return atom("sym_"+u.protocol.Symbols[value], value, value)
+	}
+	return number(value)
+}
+
+// term translates e. If it can have only one value, the term reads no variable.
+func (u *unroller) term(e *lang.Expr, s scope) term {
+	t := u.spend(u.translate(e, s))
+	if t.constant() {
+		return u.constant(e.Type, t.low)
+	}
+	return t
+}
+
+func (u *unroller) translate(e *lang.Expr, s scope) term {
+	arg := func(i int) term { return u.term(e.Args[i], s) }
+	fold := func(combine func(a, b term) term) term {
+		result := arg(0)
+		for i := 1; i < len(e.Args); i++ {
+			result = combine(result, arg(i))
+		}
+		return result
+	}
+	// unless skips an operand that the first one makes dead, so that it cannot be refused.
+	unless := func(first term, settling int64, i int) term {
+		if first.is(settling) {
+			return first
+		}
+		return arg(i)
+	}
+	switch e.Op {
+	case lang.Const:
+		return u.constant(e.Type, e.Value)
+	case lang.ParamRef:
+		return number(u.ring.Params[e.Index].Value)
+	case lang.BoundRef:
+		return s.frame[e.Index]
+	case lang.ID:
+		return number(int64(s.node))
+	case lang.VarRef:
+		return u.at(e, s, func(i int) term { return u.nodes[i].vars[e.Index] })
+	case lang.Call:
+		return u.call(e, s)
+	case lang.Enabled:
+		return u.at(e, s, u.enabled)
+	case lang.Not:
+		return not(arg(0))
+	case lang.Neg:
+		return subtract(number(0), arg(0))
+	case lang.Abs:
+		a := arg(0)
+		return maximum(a, subtract(number(0), a))
+	case lang.Min:
+		return fold(minimum)
+	case lang.Max:
+		return fold(maximum)
+	case lang.Add:
+		return fold(add)
+	case lang.Sub:
+		return fold(subtract)
+	case lang.Mul:
+		return fold(multiply)
+	case lang.Div:
+		return fold(divide)
+	case lang.Mod:
+		return fold(modulo)
+	case lang.Eq, lang.Ne, lang.Lt, lang.Le, lang.Gt, lang.Ge:
+		return compare(arg(0), e.Name, arg(1))
+	case lang.In:
+		return u.membership(arg(0), e.Domain, s)
+	case lang.And:
+		a := arg(0)
+		return and(a, unless(a, 0, 1))
+	case lang.Or:
+		a := arg(0)
+		return or(a, unless(a, 1, 1))
+	case lang.Implies:
+		a := not(arg(0))
+		return or(a, unless(a, 1, 1))
+	case lang.Cond:
+		condition := arg(0)
+		return conditional(condition, unless(condition, 0, 1), unless(condition, 1, 2))
+	case lang.Forall, lang.Exists, lang.Count, lang.Sum:
+		return u.quantifier(e, s)
+	}
+	panic(fmt.Sprint("unknown form of expression: ", e.Name))
+}
+
+// at returns f of the node that e names. An index that depends on variables becomes a chain of cases.
+func (u *unroller) at(e *lang.Expr, s scope, f func(node int) term) term {
+	n := int64(len(u.nodes))
+	wrap := func(i int64) int64 { return modulo(number(i), number(n)).low }
+	index := number(int64(s.node + int(e.Side)))
+	if e.At != nil {
+		index = u.term(e.At, s)
+	}
+	result := f(int(wrap(index.low)))
+	for k := min(index.high-index.low, n-1); k > 0; k-- {
+		i := wrap(index.low + k)
+		result = u.spend(conditional(compare(modulo(index, number(n)), "==", number(i)), f(int(i)), result))
+	}
+	return result
+}
+
+// call writes a def out in place if it has parameters, and otherwise keeps its name, as a macro.
+func (u *unroller) call(e *lang.Expr, s scope) term {
+	frame := make([]term, len(e.Args))
+	for i, arg := range e.Args {
+		frame[i] = u.term(arg, s)
+	}
+	return u.at(e, s, func(i int) term {
+		body := func() term { return u.term(e.Def.Body, scope{i, frame}) }
+		switch {
+		case len(frame) > 0:
+			return body()
+		case e.Def.Body.Uses&(lang.UsesID|lang.UsesSelf|lang.UsesNeighbour) == 0:
+			return u.named("def_"+e.Def.Name, body)
+		}
+		return u.named(fmt.Sprintf("n%d_%s", i, e.Def.Name), body)
+	})
+}
+
+func (u *unroller) enabled(i int) term {
+	return u.named(fmt.Sprint("enabled_", i), func() term {
+		some := truth(false)
+		for _, r := range u.nodes[i].rules {
+			some = u.spend(or(some, r.guard))
+		}
+		return some
+	})
+}
+
+// named returns the macro of that name, and defines it as body on first use.
+func (u *unroller) named(name string, body func() term) term {
+	t, ok := u.macros[name]
+	if !ok {
+		if t = body(); !t.constant() {
+			u.definitions = append(u.definitions, define(name, t))
+			t.text, t.level = name, atomLevel
+		}
+		u.macros[name] = t
+	}
+	return t
+}
+
+func (u *unroller) membership(t term, d *lang.Domain, s scope) term {
+	if d.Low != nil {
+		return between(u.term(d.Low, s), t, u.term(d.High, s))
+	}
+	found := truth(false)
+	for _, item := range d.Items {
+		found = u.spend(or(found, compare(t, "==", u.term(item, s))))
+	}
+	return found
+}
+
+func (u *unroller) quantifier(e *lang.Expr, s scope) term {
+	result := u.constant(e.Type, 0)
+	if e.Op == lang.Forall {
+		result = truth(true)
+	}
+	u.each(e.Binder.Domain, s, func(value, member term) bool {
+		item := u.term(e.Args[0], s.with(value))
+		switch e.Op {
+		case lang.Forall:
+			result = u.spend(and(result, or(not(member), item)))
+			return !result.is(0)
+		case lang.Exists:
+			result = u.spend(or(result, and(member, item)))
+			return !result.is(1)
+		case lang.Count:
+			item = and(member, item)
+		default:
+			item = conditional(member, item, number(0))
+		}
+		result = u.spend(add(result, item))
+		return true
+	})
+	return result
+}
