@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os/exec"
 	"slices"
@@ -20,6 +19,11 @@ type Process struct {
 	Peak    int64   // resident bytes; 0 where the system does not tell
 }
 
+// BadInput is the message with which ringcheck refused a job.
+type BadInput string
+
+func (e BadInput) Error() string { return string(e) }
+
 // Run runs ringcheck once. A counterexample or an unknown verdict is not an error.
 func Run(ctx context.Context, binary string, args ...string) (Process, error) {
 	var stdout, stderr bytes.Buffer
@@ -32,8 +36,11 @@ func Run(ctx context.Context, binary string, args ...string) (Process, error) {
 		return Process{}, context.Cause(ctx)
 	}
 	status := cmd.ProcessState.ExitCode()
-	if err != nil && status != 1 && status != 3 {
-		return Process{}, errors.Join(fmt.Errorf("ringcheck %s: %w", strings.Join(args, " "), err), errors.New(stderr.String()))
+	switch {
+	case status == 2:
+		return Process{}, BadInput(strings.TrimSpace(strings.TrimPrefix(stderr.String(), "ringcheck: ")))
+	case err != nil && status != 1 && status != 3:
+		return Process{}, fmt.Errorf("ringcheck %s: %w\n%s", strings.Join(args, " "), err, &stderr)
 	}
 	return Process{Stdout: stdout.Bytes(), Status: status, Seconds: seconds, Peak: peakMemory(cmd.ProcessState)}, nil
 }

@@ -31,10 +31,22 @@ func Bytes(n int64) string {
 	return humanize.IBytes(uint64(n))
 }
 
-// WriteTable writes the job's measurements as text, a row for each number of workers.
-func (s Scaling) WriteTable(w io.Writer) error {
+// WriteTable writes the report as text, with a row for each job and number of workers.
+func (r Report) WriteTable(w io.Writer) error {
 	var text strings.Builder
-	fmt.Fprintf(&text, "\n%s: %s\nworkers\ttime\tconfigurations/s\tspeed-up\tpeak memory\tphases\n", s.Job, s.Answer)
+	fmt.Fprintln(&text, r.Machine)
+	for _, job := range r.Jobs {
+		job.rows(&text)
+	}
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	if _, err := io.WriteString(table, text.String()); err != nil {
+		return err
+	}
+	return table.Flush()
+}
+
+func (s Scaling) rows(text *strings.Builder) {
+	fmt.Fprintf(text, "\n%s: %s\nworkers\ttime\tconfigurations/s\tspeed-up\tpeak memory\tphases\n", s.Job, s.Answer)
 	for _, p := range s.Points {
 		var shares []string
 		for _, phase := range p.Phases {
@@ -42,12 +54,7 @@ func (s Scaling) WriteTable(w io.Writer) error {
 				shares = append(shares, fmt.Sprintf("%s %.0f%%", phase.Phase, 100*phase.Share))
 			}
 		}
-		fmt.Fprintf(&text, "%d\t%s\t%s\t%.2f\t%s\t%s\n",
+		fmt.Fprintf(text, "%d\t%s\t%s\t%.2f\t%s\t%s\n",
 			p.Workers, Duration(p.Seconds), p.Rate, p.SpeedUp, Bytes(p.Peak), strings.Join(shares, ", "))
 	}
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	if _, err := io.WriteString(table, text.String()); err != nil {
-		return err
-	}
-	return table.Flush()
 }

@@ -18,6 +18,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -44,6 +45,9 @@ func pages(t *testing.T) []string {
 
 // build compiles ringcheck, and returns the folder that holds it.
 func build(t *testing.T) string {
+	if testing.Short() {
+		t.Skip("runs a binary of its own")
+	}
 	// The test cache sees only what this process reads, so list the folders that the build reads.
 	must(t, filepath.WalkDir("..", func(_ string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Name() == ".git" && entry.IsDir() {
@@ -59,9 +63,6 @@ func build(t *testing.T) string {
 }
 
 func TestPages(t *testing.T) {
-	if testing.Short() {
-		t.Skip("runs a binary of its own")
-	}
 	bash := outside.Need(t, "bash")
 	bin := build(t)
 	for _, path := range pages(t) {
@@ -137,6 +138,9 @@ func (s *shell) console(lines []string) (fresh []string) {
 	return fresh
 }
 
+// progress matches the lines that a job prints only when it is slow.
+var progress = regexp.MustCompile(`^ringcheck: [0-9hm]+s  `)
+
 // run returns the lines that a command writes to stdout and stderr.
 func (s *shell) run(command string) (lines []string) {
 	if program, _, _ := strings.Cut(command, " "); program == "spin" || program == "gcc" {
@@ -151,7 +155,9 @@ func (s *shell) run(command string) (lines []string) {
 	}
 	s.status = cmd.ProcessState.ExitCode()
 	for line := range strings.Lines(string(output)) {
-		lines = append(lines, strings.TrimRight(line, " \r\n"))
+		if !progress.MatchString(line) {
+			lines = append(lines, strings.TrimRight(line, " \r\n"))
+		}
 	}
 	return lines
 }

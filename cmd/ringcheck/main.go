@@ -75,7 +75,8 @@ every configuration, reaches the legitimate set and stays there. If not, it show
 		SilenceUsage:  true,
 	}
 	root.SetFlagErrorFunc(usageError)
-	root.AddCommand(checkCommand(), sweepCommand(), reportCommand(), verifyCommand(), listCommand(), showCommand(), manCommand())
+	root.AddCommand(checkCommand(), sweepCommand(), reportCommand(), verifyCommand(), listCommand(), showCommand(),
+		exportCommand(), benchCommand(), benchSampleCommand(), manCommand())
 	return root
 }
 

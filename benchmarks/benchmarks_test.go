@@ -1,0 +1,46 @@
+package benchmarks
+
+import (
+	"errors"
+	"slices"
+	"testing"
+
+	"ringcheck/check"
+)
+
+func TestConfirm(t *testing.T) {
+	cycle := func(steps int, minimal bool) check.Result {
+		return check.Result{Verdict: check.Fails, Counterexample: &check.Counterexample{Kind: check.Cycle, Steps: steps, Minimal: minimal}}
+	}
+	worst := func(steps int) check.Result {
+		return check.Result{Verdict: check.Stabilizes, WorstCaseSteps: check.Bound{Known: true, Value: steps}}
+	}
+	for _, c := range []struct {
+		want   string
+		result check.Result
+		right  bool
+	}{
+		{"shortest cycle, 42 steps", cycle(42, true), true},
+		{"shortest cycle, 42 steps", cycle(42, false), false},
+		{"shortest cycle, 42 steps", cycle(420, true), false},
+		{"stabilizes", cycle(42, true), false},
+		{"stabilizes, 98 steps", worst(98), true},
+		{"stabilizes, 98 steps", worst(198), false},
+		{"stabilizes, 98 steps", check.Result{Verdict: check.Stabilizes}, false},
+	} {
+		if err := (Workload{Want: c.want}).Confirm(&c.result); (err == nil) != c.right {
+			t.Errorf("%q against %q: %v", Answer(&c.result), c.want, err)
+		}
+	}
+	if _, ok := errors.AsType[*UndecidedError](Workload{}.Confirm(&check.Result{Verdict: check.Unknown})); !ok {
+		t.Error("an unknown verdict passes for an answer")
+	}
+}
+
+func TestDoubling(t *testing.T) {
+	for most, want := range map[int][]int{1: {1}, 2: {1, 2}, 12: {1, 2, 4, 8, 12}} {
+		if got := Doubling(most); !slices.Equal(got, want) {
+			t.Errorf("Doubling(%d) = %v", most, got)
+		}
+	}
+}

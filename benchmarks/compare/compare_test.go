@@ -1,0 +1,63 @@
+package main
+
+import (
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"ringcheck/benchmarks"
+	"ringcheck/internal/outside"
+	"ringcheck/internal/spin"
+	"ringcheck/protocols"
+)
+
+func TestModelOfTFindsTheBorder(t *testing.T) {
+	outside.Need(t, "spin")
+	outside.Need(t, "gcc")
+	for k, fails := range map[int]bool{3: true, 4: false} {
+		outcome, err := spin.Verify(t.Context(), strings.Replace(dijkstraModel(4, k), "-O2", "-O0", 1), time.Minute)
+		if err != nil || fails != (outcome.Error != "") {
+			t.Errorf("N=4 K=%d: %+v, %v", k, outcome, err)
+		}
+	}
+}
+
+func TestLibraryIsWhole(t *testing.T) {
+	t.Chdir("../..")
+	examples, err := filepath.Glob("examples/*.ring")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range append(examples, protocols.Names()...) {
+		if !slices.ContainsFunc(library(), func(p protocol) bool { return p.name == filepath.ToSlash(name) }) {
+			t.Errorf("%s is never timed", name)
+		}
+	}
+}
+
+func TestWrongAnswerIsAFailureAndNoFigure(t *testing.T) {
+	if testing.Short() {
+		t.Skip("builds a binary")
+	}
+	var out strings.Builder
+	s := &session{ctx: t.Context(), out: &out, binary: filepath.Join(t.TempDir(), "ringcheck"), t: 10, only: regexp.MustCompile("N=3 K=[23] ")}
+	if output, err := exec.Command("go", "build", "-o", s.binary, "../../cmd/ringcheck").CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	s.targets("bitmap")
+	if len(s.failures) != 0 || strings.Count(out.String(), "| stabilizes |") != 1 {
+		t.Errorf("%v\n%s", s.failures, &out)
+	}
+	wrong := benchmarks.Workload{Job: "dijkstra N=3 K=2 --rounds", Want: "stabilizes"}
+	s.row(wrong.Job, func() ([]string, error) {
+		_, err := s.check(wrong)
+		return []string{"a figure"}, err
+	})
+	if len(s.failures) != 1 || strings.Contains(out.String(), "a figure") {
+		t.Errorf("%v\n%s", s.failures, &out)
+	}
+}

@@ -1,0 +1,118 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"ringcheck/benchmarks"
+	"ringcheck/budget"
+	"ringcheck/report"
+)
+
+func benchCommand() *cobra.Command {
+	var job checkJob
+	command := &cobra.Command{
+		Use:   "bench [PROTOCOL [NAME=VALUE]...]",
+		Short: "Measure this machine on 1, 2, 4, ... workers",
+		Long: `Time a standard suite, or the one check that is given, on 1, 2, 4, ... workers, up to --workers.
+Each figure is the median of several whole processes.`,
+		Example: `  ringcheck bench
+  ringcheck bench --format svg > scaling.svg
+  ringcheck bench dijkstra N=9 --engine bitmap --no-reduce --workers 16`,
+		ValidArgsFunction: completeProtocol,
+		RunE:              job.bench,
+	}
+	job.addBenchFlags(command)
+	job.output.addFormatFlag(command, []report.Format{report.Text, report.SVG})
+	return command
+}
+
+func (j *checkJob) addBenchFlags(command *cobra.Command) {
+	addDaemonFlag(command, &j.options)
+	addCheckFlags(command, &j.options)
+	j.limits.addFlags(command, "each run")
+}
+
+func benchSampleCommand() *cobra.Command {
+	var job checkJob
+	command := &cobra.Command{
+		Use:    benchmarks.SampleCommand,
+		Hidden: true,
+		Args:   arguments(aProtocol, 1, -1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			r, _, err := job.decide(args)
+			if err != nil {
+				return err
+			}
+			return printJSON(benchmarks.Sample{Result: r, Phases: r.Phases})
+		},
+	}
+	job.addBenchFlags(command)
+	return command
+}
+
+// givenFlags returns the user's limits, and the flags that say what to check, for the runs to inherit.
+func givenFlags(command *cobra.Command) (limits, question []string) {
+	command.Flags().Visit(func(flag *pflag.Flag) {
+		switch text := "--" + flag.Name + "=" + flag.Value.String(); flag.Name {
+		case "format", "workers":
+		case "memory", "timeout":
+			limits = append(limits, text)
+		default:
+			question = append(question, strings.TrimSuffix(text, "="+flag.NoOptDefVal))
+		}
+	})
+	return limits, question
+}
+
+func (j *checkJob) bench(command *cobra.Command, args []string) error {
+	limits, question := givenFlags(command)
+	suite := benchmarks.Taking(benchmarks.Suite)
+	argsOf := func(w benchmarks.Workload) []string { return slices.Concat(limits, strings.Fields(w.Job)) }
+	if len(args) > 0 {
+		suite = []benchmarks.Workload{{Job: strings.Join(slices.Concat(args, question), " ")}}
+		argsOf = func(benchmarks.Workload) []string { return slices.Concat(limits, question, []string{"--"}, args) }
+	} else if len(question) > 0 {
+		return usageError(command, errors.New(question[0]+" needs a protocol, since the standard suite is fixed"))
+	}
+	binary, err := os.Executable()
+	if err != nil {
+		return err
+	}
+
+	measured := benchmarks.Report{Machine: benchmarks.ThisMachine()}
+	if measured.Jobs, err = j.scale(binary, suite, argsOf); err != nil {
+		return err
+	}
+	switch j.output.format {
+	case formatJSON:
+		return printJSON(measured)
+	case report.SVG:
+		return written(measured.WriteSVG(os.Stdout))
+	}
+	return written(measured.WriteTable(os.Stdout))
+}
+
+func (j *checkJob) scale(binary string, suite []benchmarks.Workload, argsOf func(benchmarks.Workload) []string) ([]benchmarks.Scaling, error) {
+	s := (&limits{workers: j.limits.workers}).start() // the other limits are for each run
+	defer s.close()
+	return supervise(s, func(b *budget.Budget) (jobs []benchmarks.Scaling, _ error) {
+		for i, w := range suite {
+			b.Phase(w.Job)
+			b.Progress(int64(i), int64(len(suite)))
+			scaling, err := benchmarks.Scale(s.ctx, binary, w, argsOf(w), benchmarks.Doubling(s.workers))
+			if _, refused := errors.AsType[benchmarks.BadInput](err); refused {
+				return nil, err
+			} else if err != nil {
+				return nil, exit{exitUndecided, err}
+			}
+			jobs = append(jobs, scaling)
+		}
+		return jobs, nil
+	})
+}
