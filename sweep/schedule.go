@@ -16,18 +16,23 @@ import (
 // others, one for each core, with the memory in common. Each may use all the workers, and Go's
 // scheduler deals the cores out, so the last cells of a grid spread over the machine unasked.
 //
+// Only a cell that follows a tiny one, with enough others left to fill the cores, gets one worker:
+// more would just add overhead. If it is not tiny after all, it starts again at once with all.
+//
 // A cell that outlasts the scheduler's patience is large. The first such cell runs on as the
 // owner of the machine: nothing new starts until it ends. Any other large cell, and any that
 // was short of memory because of its neighbours, starts again later as an owner. So a cell loses
 // at most the patience, on one core, and it is only ever out of time or memory when alone.
 
 const (
-	maxPatience = 10 * time.Second
+	tiny           = 50 * time.Millisecond
+	narrowPatience = 5 * tiny
+	maxPatience    = 10 * time.Second
 	// Tick is how often limits are looked at.
 	Tick = 10 * time.Millisecond
 )
 
-var errEvicted = errors.New("moved aside for a larger cell")
+var errEvicted = errors.New("stopped, to start again with more of the machine")
 
 // OutOfTime is the reason of a check that has used up its timeout.
 func OutOfTime(timeout time.Duration) error { return fmt.Errorf("timed out after %v", timeout) }
@@ -48,6 +53,7 @@ type attempt[T any] struct {
 	cancel  context.CancelCauseFunc
 	outcome T
 	again   bool
+	narrow  bool // it has one worker of several
 	alone   bool // it had the machine from its start, so its outcome stands
 }
 
@@ -56,7 +62,7 @@ type scheduler[T any] struct {
 	Limits
 	count int
 	// run works out a cell on a goroutine of its own. It asks to go again if neighbours got in its way.
-	run func(ctx context.Context, index int) (outcome T, again bool)
+	run func(ctx context.Context, index, workers int) (outcome T, again bool)
 	// finish gets the outcomes in grid order. Once the context has ended, it skips cells that never finished.
 	finish func(outcome T)
 	// watch hears at every Tick how many cells are done, and which has run the longest.
@@ -67,7 +73,8 @@ type scheduler[T any] struct {
 	next, done  int
 	running     []*attempt[T] // oldest first
 	owner       *attempt[T]
-	large       []int     // cells that wait to be owners, ascending
+	large       []int // cells that wait to be owners, ascending
+	lastWasTiny bool
 	sharedUntil time.Time // when a cell last ended beside another
 }
 
@@ -83,7 +90,7 @@ func (s *scheduler[T]) all(ctx context.Context) {
 			s.police(now)
 			s.watch(s.done, s.running[0].index)
 		case a := <-s.ended:
-			if s.retire(a) {
+			if s.retire(ctx, a) {
 				ready[a.index] = a.outcome
 			}
 			s.admit(ctx)
@@ -108,20 +115,24 @@ func (s *scheduler[T]) admit(ctx context.Context) {
 	case ctx.Err() != nil || s.owner != nil:
 	case len(s.large) == 0:
 		for cores := min(s.Workers, runtime.GOMAXPROCS(0)); len(s.running) < cores && s.next < s.count; s.next++ {
-			s.start(ctx, s.next)
+			s.start(ctx, s.next, s.lastWasTiny && s.Workers > 1 && s.count-s.next > cores)
 		}
 	case len(s.running) == 0:
-		s.owner = s.start(ctx, s.large[0])
+		s.owner = s.start(ctx, s.large[0], false)
 		s.owner.alone, s.large = true, s.large[1:]
 	}
 }
 
-func (s *scheduler[T]) start(ctx context.Context, index int) *attempt[T] {
+func (s *scheduler[T]) start(ctx context.Context, index int, narrow bool) *attempt[T] {
+	workers := s.Workers
+	if narrow {
+		workers = 1
+	}
 	ctx, cancel := context.WithCancelCause(ctx)
-	a := &attempt[T]{index: index, started: time.Now(), cancel: cancel}
+	a := &attempt[T]{index: index, started: time.Now(), cancel: cancel, narrow: narrow}
 	s.running = append(s.running, a)
 	s.group.Go(func() error {
-		a.outcome, a.again = s.run(ctx, index)
+		a.outcome, a.again = s.run(ctx, index, workers)
 		cancel(nil)
 		s.ended <- a
 		return nil
@@ -129,8 +140,8 @@ func (s *scheduler[T]) start(ctx context.Context, index int) *attempt[T] {
 	return a
 }
 
-// retire reports whether the attempt's outcome stands. If not, its cell joins the large ones.
-func (s *scheduler[T]) retire(a *attempt[T]) bool {
+// retire reports whether the attempt's outcome stands. If not, its cell will run again.
+func (s *scheduler[T]) retire(ctx context.Context, a *attempt[T]) bool {
 	if len(s.running) > 1 {
 		s.sharedUntil = time.Now()
 	}
@@ -138,13 +149,18 @@ func (s *scheduler[T]) retire(a *attempt[T]) bool {
 	if s.owner == a {
 		s.owner = nil
 	}
-	if a.again && !a.alone {
+	s.lastWasTiny = time.Since(a.started) < tiny
+	switch {
+	case !a.again || a.alone:
+		s.done++
+		return true
+	case a.narrow && s.owner == nil && ctx.Err() == nil:
+		s.start(ctx, a.index, false)
+	default:
 		s.large = append(s.large, a.index)
 		slices.Sort(s.large)
-		return false
 	}
-	s.done++
-	return true
+	return false
 }
 
 // police keeps the running cells to the limits.
@@ -156,6 +172,8 @@ func (s *scheduler[T]) police(now time.Time) {
 	patience := min(maxPatience, cmp.Or(s.Timeout, 8*maxPatience)/8)
 	for _, a := range s.running {
 		switch {
+		case a.narrow && (overflow != nil || now.Sub(a.started) >= min(narrowPatience, patience)):
+			a.cancel(errEvicted)
 		case a == s.owner || overflow == nil && now.Sub(a.started) < patience:
 		case s.owner == nil:
 			s.owner = a

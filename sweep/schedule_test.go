@@ -3,6 +3,7 @@ package sweep
 import (
 	"context"
 	"errors"
+	"maps"
 	"runtime"
 	"slices"
 	"sync"
@@ -22,6 +23,7 @@ type schedule struct {
 	order   []int
 	causes  map[int]error
 	starts  map[int]int
+	workers map[int]int // at the last start
 	elapsed time.Duration
 }
 
@@ -29,17 +31,18 @@ func pretend(t *testing.T, limits Limits, interruptAt time.Duration, cells ...pr
 	t.Helper()
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(limits.Workers))
 	synctest.Test(t, func(t *testing.T) {
-		got = schedule{causes: map[int]error{}, starts: map[int]int{}}
+		got = schedule{causes: map[int]error{}, starts: map[int]int{}, workers: map[int]int{}}
 		ctx, cancel := context.WithTimeout(t.Context(), interruptAt)
 		defer cancel()
 		var mu sync.Mutex
 		active := 0
 		s := scheduler[int]{Limits: limits, count: len(cells), watch: func(int, int) {}}
 		s.finish = func(index int) { got.order = append(got.order, index) }
-		s.run = func(ctx context.Context, index int) (int, bool) {
+		s.run = func(ctx context.Context, index, workers int) (int, bool) {
 			mu.Lock()
 			active++
 			got.starts[index]++
+			got.workers[index] = workers
 			mu.Unlock()
 			time.Sleep(time.Microsecond) // for those that start with it
 			mu.Lock()
@@ -84,6 +87,15 @@ func (s schedule) want(t *testing.T, elapsed time.Duration, starts ...int) {
 func TestSmallCellsRunSideBySide(t *testing.T) {
 	second := pretence{takes: time.Second}
 	pretend(t, Limits{Workers: 2}, never, pretence{takes: 3 * time.Second}, second, second, second).want(t, 3*time.Second, 1, 1, 1, 1)
+}
+
+func TestOnlyTinyCellsKeepToOneWorker(t *testing.T) {
+	quick, slow := pretence{takes: time.Millisecond}, pretence{takes: 2 * time.Second}
+	got := pretend(t, Limits{Workers: 2}, never, slow, quick, quick, slow, quick, quick)
+	got.want(t, 2*time.Second, 1, 1, 1, 2, 1, 1)
+	if !maps.Equal(got.workers, map[int]int{0: 2, 1: 2, 2: 1, 3: 2, 4: 2, 5: 2}) {
+		t.Errorf("the cells ended on %v workers", got.workers)
+	}
 }
 
 func TestLargeCellsRunAlone(t *testing.T) {

@@ -60,8 +60,8 @@ func (s *Sweep) Run(ctx context.Context, emit func(Cell) error) (Tally, error) {
 	st := s.stamp()
 
 	cells := scheduler[outcome]{Limits: s.Limits, count: s.Grid.Len()}
-	cells.run = func(cellCtx context.Context, index int) (outcome, bool) {
-		b := budget.New(cellCtx, s.Workers, s.Memory, func(status budget.Status) { doing.Store(index, status) })
+	cells.run = func(cellCtx context.Context, index, workers int) (outcome, bool) {
+		b := budget.New(cellCtx, workers, s.Memory, func(status budget.Status) { doing.Store(index, status) })
 		defer doing.Delete(index)
 		defer b.Close()
 		o := s.work(b, st, index)
