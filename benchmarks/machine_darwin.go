@@ -10,4 +10,6 @@ func processor() string {
 	return name
 }
 
+func forgetPeakMemory() {}
+
 func peakMemory(p *os.ProcessState) int64 { return p.SysUsage().(*syscall.Rusage).Maxrss }

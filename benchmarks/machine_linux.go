@@ -3,6 +3,7 @@ package benchmarks
 import (
 	"os"
 	"regexp"
+	"runtime/debug"
 	"syscall"
 )
 
@@ -12,6 +13,12 @@ func processor() string {
 		return string(name[1])
 	}
 	return ""
+}
+
+// forgetPeakMemory shrinks this process and resets its peak, since Linux starts a child's peak from there.
+func forgetPeakMemory() {
+	debug.FreeOSMemory()
+	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0) // at worst, small peaks are overstated
 }
 
 func peakMemory(p *os.ProcessState) int64 { return int64(p.SysUsage().(*syscall.Rusage).Maxrss) << 10 }

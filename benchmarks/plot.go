@@ -22,7 +22,7 @@ const (
 )
 
 type plot struct {
-	strings.Builder
+	svg    strings.Builder
 	phases []string // in order of first use, which gives each its colour
 }
 
@@ -39,12 +39,12 @@ func (r Report) WriteSVG(w io.Writer) error {
 	_, err := fmt.Fprintf(w, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %[1]d %[2]d" width="%[1]d" height="%[2]d" font-family="sans-serif" font-size="12">
 <rect width="100%%" height="100%%" fill="white"/>
 %[3]s</svg>
-`, plotWidth, y-16, p.String())
+`, plotWidth, y-16, p.svg.String())
 	return err
 }
 
 func (p *plot) text(x, y int, attributes, text string) {
-	fmt.Fprintf(p, `<text x="%d" y="%d" %s>%s</text>`+"\n", x, y, attributes, html.EscapeString(text))
+	fmt.Fprintf(&p.svg, `<text x="%d" y="%d" %s>%s</text>`+"\n", x, y, attributes, html.EscapeString(text))
 }
 
 // curve plots speed-up against workers. Both scales are logarithmic, so the ideal is a straight line.
@@ -56,19 +56,19 @@ func (p *plot) curve(points []Point, top int) {
 	x := func(workers float64) int { return curveLeft + int(curveLen*math.Log(workers)/math.Log(most)) }
 	y := func(speedUp float64) int { return top + int(curveHeight*math.Log(high/speedUp)/math.Log(high/low)) }
 	bottom := top + curveHeight + 6
-	fmt.Fprintf(p, `<path d="M%d %dV%dH%d" fill="none" stroke="#555"/>`+"\n", curveLeft-8, top, bottom, curveLeft+curveLen+8)
-	fmt.Fprintf(p, `<path d="M%d %dL%d %d" stroke="#999" stroke-dasharray="4 4"/>`+"\n", x(1), y(1), x(most), y(most))
+	fmt.Fprintf(&p.svg, `<path d="M%d %dV%dH%d" fill="none" stroke="#555"/>`+"\n", curveLeft-8, top, bottom, curveLeft+curveLen+8)
+	fmt.Fprintf(&p.svg, `<path d="M%d %dL%d %d" stroke="#999" stroke-dasharray="4 4"/>`+"\n", x(1), y(1), x(most), y(most))
 	p.text(curveLeft-8, top-10, `fill="#555"`, "speed-up (dashed: ideal)")
 	p.text(curveLeft+curveLen/2, bottom+30, `fill="#555" text-anchor="middle"`, "workers")
 	var line []string
 	for _, point := range points {
 		workers := float64(point.Workers)
 		line = append(line, fmt.Sprint(x(workers), ",", y(point.SpeedUp)))
-		fmt.Fprintf(p, `<circle cx="%d" cy="%d" r="3.5" fill="#0072b2"/>`+"\n", x(workers), y(point.SpeedUp))
+		fmt.Fprintf(&p.svg, `<circle cx="%d" cy="%d" r="3.5" fill="#0072b2"/>`+"\n", x(workers), y(point.SpeedUp))
 		p.text(x(workers), bottom+15, `text-anchor="middle"`, fmt.Sprint(point.Workers))
 		p.text(curveLeft-14, y(workers)+4, `text-anchor="end"`, fmt.Sprint(point.Workers))
 	}
-	fmt.Fprintf(p, `<polyline points="%s" fill="none" stroke="#0072b2" stroke-width="2"/>`+"\n", strings.Join(line, " "))
+	fmt.Fprintf(&p.svg, `<polyline points="%s" fill="none" stroke="#0072b2" stroke-width="2"/>`+"\n", strings.Join(line, " "))
 }
 
 // bars draws each point's time, cut into phases, and their legend. It returns where it ends.
@@ -123,6 +123,6 @@ func (p *plot) box(x float64, y int, width float64, phase string) {
 		colours := []string{"#332288", "#88ccee", "#117733", "#ddcc77", "#cc6677", "#44aa99", "#882255", "#999933", "#aa4499"}
 		colour = colours[slices.Index(p.phases, phase)%len(colours)]
 	}
-	fmt.Fprintf(p, `<rect x="%.1f" y="%d" width="%.1f" height="18" fill="%s"><title>%s</title></rect>`+"\n",
+	fmt.Fprintf(&p.svg, `<rect x="%.1f" y="%d" width="%.1f" height="18" fill="%s"><title>%s</title></rect>`+"\n",
 		x, y, width, colour, html.EscapeString(phase))
 }

@@ -29,6 +29,7 @@ func Run(ctx context.Context, binary string, args ...string) (Process, error) {
 	var stdout, stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, binary, args...)
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	forgetPeakMemory()
 	start := time.Now()
 	err := cmd.Run()
 	seconds := time.Since(start).Seconds()

@@ -50,7 +50,7 @@ func Workloads() []Workload {
 		{Group: bitmap, Job: "dijkstra N=9 K=10" + PlainBitmaps, Want: "stabilizes", GiB: 6},
 		{Group: bitmap, Job: "fich-johnen N=5 --worst-case" + PlainBitmaps, Want: "stabilizes, 102 steps", T: 1, Trials: Suite | Workers | Auto},
 		{Group: bitmap, Job: "dijkstra N=8 K=7" + PlainBitmaps, Want: "shortest cycle, 63 steps"},
-		{Group: bitmap, Job: "dijkstra N=20 K=2" + PlainBitmaps, Want: "shortest cycle, 42 steps", T: 1. / 5, Trials: Suite | Workers | Auto},
+		{Group: bitmap, Job: "dijkstra N=20 K=2" + PlainBitmaps, Want: "shortest cycle, 42 steps", T: 1. / 5, Trials: Auto},
 
 		{Group: diagram, Job: "dijkstra N=48 K=48", Want: "stabilizes", T: 1. / 30, GiB: 4, ProofMB: 20, Trials: Proof | Fairness},
 		{Group: diagram, Job: "dijkstra N=100 K=100", Want: "stabilizes", T: 1, GiB: 4},
@@ -67,9 +67,9 @@ func Workloads() []Workload {
 		{Group: diagram, Job: "hsu-huang N=200", Want: "stabilizes", T: 1. / 5, GiB: 4, Trials: Fairness},
 
 		{Group: daemons, Job: "dijkstra N=8 K=9 --daemon distributed --worst-case", Want: "stabilizes, 98 steps", T: 1. / 2, Trials: Auto},
-		{Group: daemons, Job: "dijkstra N=30 K=30 --daemon distributed", Want: "shortest cycle", T: 1},
+		{Group: daemons, Job: "dijkstra N=30 K=30 --daemon distributed", Want: "shortest cycle, 30 steps", T: 1},
 		{Group: daemons, Job: "dijkstra N=8 K=8 --rounds", Want: "stabilizes, 15 rounds", T: 1, Trials: Auto},
-		{Group: daemons, Job: "dijkstra-three-state N=14 --worst-case", Want: "stabilizes", T: 1. / 10, Trials: Fairness | Auto},
+		{Group: daemons, Job: "dijkstra-three-state N=14 --worst-case", Want: "stabilizes, 348 steps", T: 1. / 10, Trials: Fairness | Auto},
 		{Group: daemons, Job: "dijkstra-three-state N=20 --daemon distributed", Want: "stabilizes", T: 1, Trials: Auto},
 		{Group: daemons, Job: "hoepman-orientation N=21", Want: "stabilizes", T: 1. / 2, Trials: Fairness},
 	}
