@@ -34,12 +34,13 @@ type Functions struct {
 	sizes     []int
 	wide      []int64
 	wideIndex map[int64]Func
+	allowance int64 // edges that Apply may still visit
 }
 
 // NewFunctions is for configurations whose i-th value is below sizes[i].
 // Its memory stays reserved until b is closed.
 func NewFunctions(b *budget.Budget, sizes []int) *Functions {
-	return &Functions{store: NewStore(b, nil), sizes: sizes, wideIndex: map[int64]Func{}}
+	return &Functions{store: NewStore(b, nil), sizes: sizes, wideIndex: map[int64]Func{}, allowance: math.MaxInt64}
 }
 
 // Constant returns the function that is value everywhere.

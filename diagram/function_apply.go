@@ -1,6 +1,9 @@
 package diagram
 
-import "cmp"
+import (
+	"cmp"
+	"math"
+)
 
 // An Operator combines two functions value by value. Results are remembered for each
 // Operator, so use one many times.
@@ -61,6 +64,9 @@ func (op *Operator) expand(f, g Func) Func {
 	fEdges, fDefault := fs.branches(f, level)
 	gEdges, gDefault := fs.branches(g, level)
 	fs.store.charge(edgeWork * (len(fEdges) + len(gEdges)))
+	if fs.allowance -= int64(len(fEdges) + len(gEdges) + 4); fs.allowance < 0 {
+		panic(overdrawn{})
+	}
 	// Two defaults each cover most of the values, so some value takes both.
 	otherwise := noFunc
 	if fDefault != noFunc && gDefault != noFunc {
@@ -108,7 +114,25 @@ func (op *Operator) onlyEnd(g Func) Node {
 
 func firstValue(edges []Edge) int {
 	if len(edges) == 0 {
-		return 1<<31 - 1
+		return math.MaxInt32
 	}
 	return edges[0].Value()
+}
+
+// overdrawn is the panic that unwinds to Within.
+type overdrawn struct{}
+
+// Within runs build, but stops it once it has visited about that many edges, and reports
+// whether it finished. What it has built stays valid. Calls do not nest.
+func (fs *Functions) Within(edges int64, build func()) (finished bool) {
+	base := len(fs.store.stack)
+	fs.allowance = edges
+	defer func() {
+		fs.allowance, fs.store.stack = math.MaxInt64, fs.store.stack[:base]
+		if cause := recover(); cause != nil && cause != (overdrawn{}) {
+			panic(cause)
+		}
+	}()
+	build()
+	return true
 }

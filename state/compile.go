@@ -18,16 +18,25 @@ type compiler struct {
 	domainCache map[domainKey]*domain
 	planCache   map[string]*plan
 
+	allowances allowances
+
 	entries, tableWork int64 // of all plans
 	workDone           atomic.Int64
 }
 
 // Compile builds a ring. Its errors are those of [Bind]. It halts when the budget ends,
 // and the ring's memory stays reserved in b.
-func Compile(b *budget.Budget, p *lang.Protocol, o Options) (ring *Ring, err error) {
+func Compile(b *budget.Budget, p *lang.Protocol, o Options) (*Ring, error) {
+	return compile(b, p, o, allowances{plain: 1 << 22, inContext: 1 << 20})
+}
+
+func compile(b *budget.Budget, p *lang.Protocol, o Options, first allowances) (ring *Ring, err error) {
 	scratch, lasting := b.Scope(), b.Scope()
 	defer scratch.Close()
-	c := &compiler{folder: newFolder(scratch, p), lasting: lasting, domainCache: map[domainKey]*domain{}, planCache: map[string]*plan{}}
+	c := &compiler{
+		folder: newFolder(scratch, p), lasting: lasting, allowances: first,
+		domainCache: map[domainKey]*domain{}, planCache: map[string]*plan{},
+	}
 	binding, err := c.bind(o)
 	if err == nil {
 		err = budget.Guard(func() { ring = c.ring(binding) })

@@ -54,12 +54,14 @@ func TestPastALimit(t *testing.T) {
 
 func TestWithinTheLimits(t *testing.T) {
 	for text, want := range map[string]int64{
-		"ring 10000 var x: 0..2 node all { a: x != left.x -> x := left.x } legitimate count(i: enabled(i)) == 0":              3,
-		"ring 3000 var x: bool legitimate count(i: x[i]) >= 2999":                                                             3001,
-		"ring 2 var x: 0..65535 node all { a: left.x % 2 == x % 2 -> x := 65535 - x } legitimate x[0] == 65535":               65536,
-		"ring 2 var x: 0..999 var y: 0..999 where x == y legitimate y[0] == x[1]":                                             1000,
-		"ring 2 var x: bool legitimate exists(i in 0..1000000000000: i == 9) || forall(i in 0..1000000000000: x[i])":          4,
-		"ring 2 var x: 0..1 legitimate x[0] == 2" + strings.Repeat(" || x[0] > x[1] || x[0] + x[1] == 0", lang.MaxDepth/2-10): 2,
+		"ring 10000 var x: 0..2 node all { a: x != left.x -> x := left.x } legitimate count(i: enabled(i)) == 0":               3,
+		"ring 30 var x: 0..29 legitimate forall(i: x[i] == (x[i-1] + 1) % 30) && forall(v in 0..29: count(i: x[i] == v) == 1)": 30,
+		"ring 30 var x: 0..29 var y: bool legitimate forall(i: x[i] == x[i-1]) && forall(i: y[x[i]])":                          30 << 29,
+		"ring 3000 var x: bool legitimate count(i: x[i]) >= 2999":                                                              3001,
+		"ring 2 var x: 0..65535 node all { a: left.x % 2 == x % 2 -> x := 65535 - x } legitimate x[0] == 65535":                65536,
+		"ring 2 var x: 0..999 var y: 0..999 where x == y legitimate y[0] == x[1]":                                              1000,
+		"ring 2 var x: bool legitimate exists(i in 0..1000000000000: i == 9) || forall(i in 0..1000000000000: x[i])":           4,
+		"ring 2 var x: 0..1 legitimate x[0] == 2" + strings.Repeat(" || x[0] > x[1] || x[0] + x[1] == 0", lang.MaxDepth/2-10):  2,
 	} {
 		ring, err := state.Compile(within(t.Context(), 1<<28), parse(t, text), state.Options{})
 		if err != nil {

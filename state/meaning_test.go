@@ -43,6 +43,9 @@ func agree(t *testing.T, p *lang.Protocol, o state.Options) bool {
 	}
 	checkLocals(t, p, ring, want)
 	checkTables(t, ring)
+	if other, err := state.CompileInContext(budget.Unlimited(1), p, o); err != nil || !slices.Equal(other.Predicate.Edges, ring.Predicate.Edges) {
+		t.Fatalf("evaluating in context gives another predicate, or %v\n%s", err, p.Source)
+	}
 	store := diagram.NewStore(budget.Unlimited(1), ring.Sizes())
 	if frozen := store.Freeze(store.Thaw(ring.Predicate)); !slices.Equal(frozen.Edges, ring.Predicate.Edges) || !slices.Equal(frozen.Start, ring.Predicate.Start) {
 		t.Fatalf("the predicate is not in its frozen form\n%s", p.Source)

@@ -27,10 +27,10 @@ type rule struct {
 // A plan is all that is needed to fill one table. Every plan is made before any table is
 // filled, so that a ring past a limit is refused early.
 type plan struct {
-	node    int // the first node with this plan
-	domains [sides]*domain
-	rules   []rule
-	faults  ref
+	firstNode int // of those with this plan
+	domains   [sides]*domain
+	rules     []rule
+	faults    ref
 
 	// The program's inputs each read one side. Neighbour states on which they all agree form a class.
 	program *program
@@ -142,7 +142,7 @@ func (c *compiler) readNearby(e *lang.Expr, node int) value {
 
 // planNode folds the acting node's actions, and shares the plan of any node where they gave the same.
 func (c *compiler) planNode(actions []*lang.Action, domains [sides]*domain) *plan {
-	p := &plan{node: c.node, domains: domains}
+	p := &plan{firstNode: c.node, domains: domains}
 	for _, a := range actions {
 		p.faults = c.first(p.faults, c.addRules(p, a, a.Choices, one))
 	}
@@ -240,10 +240,10 @@ func (c *compiler) planSide(p *plan, side int) {
 func (c *compiler) admit(p *plan) {
 	if c.entries += p.entries(); c.entries > MaxEntries {
 		exceeded(MaxEntries, "give the variables fewer values, or let actions read less of their neighbours and of id",
-			"the move tables have too many entries (%d by node %d)", c.entries, p.node)
+			"the move tables have too many entries (%d by node %d)", c.entries, p.firstNode)
 	}
 	if c.tableWork += p.entries() * p.entryWork(); c.tableWork > MaxTableWork {
 		exceeded(MaxTableWork, "give the variables and the choices fewer values",
-			"filling the move tables takes too many operations (%d by node %d)", c.tableWork, p.node)
+			"filling the move tables takes too many operations (%d by node %d)", c.tableWork, p.firstNode)
 	}
 }

@@ -18,6 +18,9 @@ type evaluator struct {
 	functions []diagram.Func // by term; 0 until it is evaluated
 	operators [operators]*diagram.Operator
 	clamps    map[int64]*diagram.Operator
+
+	weighing bool         // a conjunction is trying its two ways, so those inside it do not
+	context  diagram.Func // if not 0, the functions are right only where this is 1
 }
 
 // predicate returns the set of configurations in which body holds.
@@ -101,14 +104,16 @@ func (e *evaluator) build(r ref) diagram.Func {
 		return e.Constant(t.low)
 	case opRead:
 		column := e.domains[e.ring.Nodes[t.first].ID].columns[t.b.index()]
-		return e.Select(int(t.first), func(local int) diagram.Func { return e.Constant(column[local]) })
+		return e.masked(e.Select(int(t.first), func(local int) diagram.Func { return e.Constant(column[local]) }), column[0])
 	case opEnabled:
 		p := t.a.index()
-		return e.canMove(e.ring.Nodes[p].Table, e.ring.reads(p), [sides]int{})
+		return e.masked(e.canMove(e.ring.Nodes[p].Table, e.ring.reads(p), [sides]int{}), 0)
 	case opCond:
 		return e.branch(t)
-	case opAnd, opOr, opMin, opMax:
-		return e.chain(r, t.op)
+	case opAnd:
+		return e.conjunction(e.links(nil, r, opAnd))
+	case opOr, opMin, opMax:
+		return e.chain(e.links(nil, r, t.op), t.op)
 	case opAdd, opSub:
 		return e.sum(r)
 	case opEq, opNe, opLt, opLe:
@@ -168,15 +173,20 @@ func (e *evaluator) branch(t term) diagram.Func {
 	if (t.b.isSmall() || t.c.isSmall()) && e.function(t.b) == e.function(t.c) {
 		return e.function(t.b)
 	}
-	no, test := e.Constant(0), e.function(t.a)
-	if test == no {
+	test := e.function(t.a)
+	if test == e.Constant(0) {
 		return e.function(t.c)
 	}
 	if test.IsConstant() {
 		return e.function(t.b)
 	}
-	times := e.operator(opMul)
+	return e.pick(test, e.function(t.b), e.function(t.c))
+}
+
+// pick is then where test is not 0, and else otherwise.
+func (e *evaluator) pick(test, then, otherwise diagram.Func) diagram.Func {
+	no, times := e.Constant(0), e.operator(opMul)
 	return e.operator(opAdd).Apply(
-		times.Apply(e.operator(opNe).Apply(test, no), e.function(t.b)),
-		times.Apply(e.operator(opEq).Apply(test, no), e.function(t.c)))
+		times.Apply(e.operator(opNe).Apply(test, no), then),
+		times.Apply(e.operator(opEq).Apply(test, no), otherwise))
 }

@@ -48,24 +48,24 @@ func (e *evaluator) gather(parts []part, op, finish *diagram.Operator) diagram.F
 	return finish.Apply(groups[len(groups)-1], joined)
 }
 
-// chain evaluates a term of an associative, commutative and idempotent operator.
-func (e *evaluator) chain(r ref, op operator) diagram.Func {
-	var parts []part
-	settled := false
-	var visit func(r ref)
-	visit = func(r ref) {
-		e.step(1)
-		if t := e.at(r); t.op == op && e.functions[r.index()] == 0 {
-			visit(t.a)
-			visit(t.b)
-		} else if !settled {
-			f := e.function(r)
-			settled = op == opAnd && f == e.Constant(0) || op == opOr && f == e.Constant(1)
-			parts = append(parts, e.part(r, f))
-		}
+// links lists the operands of a chain of op.
+func (e *evaluator) links(all []ref, r ref, op operator) []ref {
+	e.step(1)
+	if t := e.at(r); t.op == op && e.functions[r.index()] == 0 {
+		return e.links(e.links(all, t.a, op), t.b, op)
 	}
-	if visit(r); settled {
-		return parts[len(parts)-1].function
+	return append(all, r)
+}
+
+// chain joins terms by an associative and commutative operator. It stops at one that settles it.
+func (e *evaluator) chain(links []ref, op operator) diagram.Func {
+	parts := make([]part, 0, len(links))
+	for _, r := range links {
+		f := e.function(r)
+		if len(links) == 1 || op == opAnd && f == e.Constant(0) || op == opOr && f == e.Constant(1) {
+			return f
+		}
+		parts = append(parts, e.part(r, f))
 	}
 	return e.gather(parts, e.operator(op), e.operator(op))
 }

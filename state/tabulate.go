@@ -166,7 +166,7 @@ func (f *filler) describeEntry(at [sides]int) string {
 			parts = append(parts, f.describeState(format, f.plan.domains[side], members[at[side]]))
 		}
 	}
-	return fmt.Sprintf(" at node %d, when %s", f.plan.node, strings.Join(parts, ", "))
+	return fmt.Sprintf(" at node %d, when %s", f.firstNode, strings.Join(parts, ", "))
 }
 
 // reportAssignment halts because variable v rules out the values in next.
