@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize"
+
 	"ringcheck/budget"
 	"ringcheck/lang"
 )
@@ -138,7 +140,7 @@ func (f *folder) bindParams(binding *Binding, given map[string]int64) {
 			"a ring needs at least 2 nodes, and this one has %d%s", nodes, f.describeParams())
 	}
 	if nodes > MaxNodes {
-		exceeded(MaxNodes, "check a smaller ring", "the ring has too many nodes (%d)", nodes)
+		exceeded(MaxNodes, "check a smaller ring", "the ring has too many nodes (%s)", humanize.Comma(nodes))
 	}
 	f.nodes = int(nodes)
 	for _, r := range p.Requires {

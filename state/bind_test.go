@@ -8,20 +8,21 @@ import (
 
 	"ringcheck/budget"
 	"ringcheck/internal/mistakes"
+	"ringcheck/internal/randomring"
 	"ringcheck/lang"
 	"ringcheck/state"
 )
 
 func TestDiagnostics(t *testing.T) {
 	mistakes.Check(t, "testdata/values.txt", func(text string) error {
-		p := parse(t, text)
+		p := randomring.Parse(t, text)
 		_, err := state.Compile(budget.Unlimited(1), p, state.Options{Predicate: p.Predicates[len(p.Predicates)-1].Name})
 		return err
 	})
 }
 
 func TestBind(t *testing.T) {
-	p := parse(t, `param N require N != 0 "N divides" param K = 12 / N require K < 12 ring N require count(i: true) != 5
+	p := randomring.Parse(t, `param N require N != 0 "N divides" param K = 12 / N require K < 12 ring N require count(i: true) != 5
 		daemon locally-central fairness weak var x: bool legitimate true legitimate other: false`)
 	binding, err := state.Bind(p, state.Options{Params: params{"N": 3}, Fairness: state.Strong})
 	if err != nil {

@@ -27,7 +27,7 @@ type compiler struct {
 // Compile builds a ring. Its errors are those of [Bind]. It halts when the budget ends,
 // and the ring's memory stays reserved in b.
 func Compile(b *budget.Budget, p *lang.Protocol, o Options) (*Ring, error) {
-	return compile(b, p, o, allowances{plain: 1 << 22, inContext: 1 << 20})
+	return compile(b, p, o, allowances{plain: 1 << 21, inContext: 1 << 20})
 }
 
 func compile(b *budget.Budget, p *lang.Protocol, o Options, first allowances) (ring *Ring, err error) {
@@ -117,6 +117,7 @@ func (c *compiler) counted(declared [][]uint16) []bool {
 	counted := slices.Repeat([]bool{len(p.ProgressActions) == 0}, len(p.Actions))
 	for _, name := range p.ProgressActions {
 		action := slices.Index(p.Actions, name.Name)
+		c.step(action / 8)
 		counted[action] = true
 		if !slices.ContainsFunc(declared, func(actions []uint16) bool {
 			c.step(1)

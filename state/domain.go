@@ -129,13 +129,12 @@ func (c *compiler) extend(earlier *domain, v *lang.Var) *domain {
 			values[i] = key.span.low + int64(i)
 		}
 	}
-	d := c.newDomain(key, earlier.size*len(values), append(slices.Clone(earlier.layers), newLayer(values)), func(v, local int) int64 {
+	return c.newDomain(key, earlier.size*len(values), append(slices.Clone(earlier.layers), newLayer(values)), func(v, local int) int64 {
 		if v < len(earlier.columns) {
 			return earlier.columns[v][local/len(values)]
 		}
 		return values[local%len(values)]
 	})
-	return d
 }
 
 // listed evaluates a list without its repeats. Symbols keep their order, and the rest are sorted.

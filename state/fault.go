@@ -37,9 +37,10 @@ func (f *folder) faultIf(condition ref, mistake fault) ref {
 		return zero
 	}
 	mistake.bound = f.describeBound(f.bound)
+	f.step(len(mistake.bound))
 	number, known := f.faultNumbers[mistake]
 	if !known {
-		f.step(4*termSteps + len(mistake.bound))
+		f.step(4 * termSteps)
 		f.b.Reserve(int64(160 + len(mistake.bound)))
 		f.faults = append(f.faults, mistake)
 		number = small(len(f.faults))

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"ringcheck/budget"
+	"ringcheck/internal/randomring"
 	"ringcheck/state"
 )
 
@@ -19,7 +20,7 @@ func TestLayout(t *testing.T) {
 		"node all { a: x + left.x == right.x + left.x && id != 1 -> x := 1 - x }":   {1, 0, 3, 2},
 		"node all { a: left.x == x && (right.x == x || right.x != x) -> x := id/3}": {3, 0, 1, 2},
 	} {
-		p := parse(t, "ring 4 var x: 0..1 legitimate x[1] < x[2] "+blocks)
+		p := randomring.Parse(t, "ring 4 var x: 0..1 legitimate x[1] < x[2] "+blocks)
 		agree(t, p, state.Options{})
 		ring, _ := state.Compile(budget.Unlimited(1), p, state.Options{})
 		var got []int

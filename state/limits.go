@@ -28,7 +28,7 @@ type LimitError struct {
 }
 
 func (e *LimitError) Error() string {
-	return fmt.Sprintf("%s: the limit is %s\n  %s", e.What, humanize.Comma(e.Limit), e.Advice)
+	return fmt.Sprintf("%s; the limit is %s: %s", e.What, humanize.Comma(e.Limit), e.Advice)
 }
 
 func exceeded(limit int64, advice, format string, args ...any) {

@@ -10,6 +10,7 @@ import (
 
 	"ringcheck/budget"
 	"ringcheck/internal/mistakes"
+	"ringcheck/internal/randomring"
 	"ringcheck/lang"
 	"ringcheck/protocols"
 	"ringcheck/state"
@@ -42,7 +43,7 @@ func TestPastALimit(t *testing.T) {
 			}
 			b := within(t.Context(), 1<<30)
 			var limit *state.LimitError
-			if _, err := state.Compile(b, parse(t, c.text), state.Options{}); !errors.As(err, &limit) || !strings.Contains(limit.What, c.want) {
+			if _, err := state.Compile(b, randomring.Parse(t, c.text), state.Options{}); !errors.As(err, &limit) || !strings.Contains(limit.What, c.want) {
 				t.Errorf("got %v", err)
 			}
 			if b.MemoryLeft() != b.MemoryLimit() {
@@ -56,14 +57,14 @@ func TestWithinTheLimits(t *testing.T) {
 	for text, want := range map[string]int64{
 		"ring 10000 var x: 0..2 node all { a: x != left.x -> x := left.x } legitimate count(i: enabled(i)) == 0":               3,
 		"ring 30 var x: 0..29 legitimate forall(i: x[i] == (x[i-1] + 1) % 30) && forall(v in 0..29: count(i: x[i] == v) == 1)": 30,
-		"ring 30 var x: 0..29 var y: bool legitimate forall(i: x[i] == x[i-1]) && forall(i: y[x[i]])":                          30 << 29,
+		"ring 60 var x: 0..3 legitimate forall(i: x[i] == x[i-1]) && count(i in 0..29: x[i] == x[i+30]) == 30":                 4,
 		"ring 3000 var x: bool legitimate count(i: x[i]) >= 2999":                                                              3001,
 		"ring 2 var x: 0..65535 node all { a: left.x % 2 == x % 2 -> x := 65535 - x } legitimate x[0] == 65535":                65536,
 		"ring 2 var x: 0..999 var y: 0..999 where x == y legitimate y[0] == x[1]":                                              1000,
 		"ring 2 var x: bool legitimate exists(i in 0..1000000000000: i == 9) || forall(i in 0..1000000000000: x[i])":           4,
 		"ring 2 var x: 0..1 legitimate x[0] == 2" + strings.Repeat(" || x[0] > x[1] || x[0] + x[1] == 0", lang.MaxDepth/2-10):  2,
 	} {
-		ring, err := state.Compile(within(t.Context(), 1<<28), parse(t, text), state.Options{})
+		ring, err := state.Compile(within(t.Context(), 1<<28), randomring.Parse(t, text), state.Options{})
 		if err != nil {
 			t.Fatalf("%.100s: %v", text, err)
 		}
@@ -110,7 +111,7 @@ func TestWorkersChangeNothing(t *testing.T) {
 		var first []any
 		for _, workers := range []int{1, 2, 16} {
 			b := budget.Unlimited(workers)
-			ring, err := state.Compile(b, parse(t, text), state.Options{})
+			ring, err := state.Compile(b, randomring.Parse(t, text), state.Options{})
 			got := []any{ring, err}
 			if err == nil {
 				got = append(got, b.Spent())

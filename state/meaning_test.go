@@ -15,15 +15,6 @@ import (
 	"ringcheck/state"
 )
 
-func parse(t testing.TB, text string) *lang.Protocol {
-	t.Helper()
-	p, err := lang.Parse("test", "test.ring", []byte(text))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return p
-}
-
 // agree compares Compile with the interpreter, and reports whether both accept the protocol.
 func agree(t *testing.T, p *lang.Protocol, o state.Options) bool {
 	t.Helper()
@@ -143,7 +134,7 @@ func seeds(all int) int {
 func TestRandomRingsMeanWhatTheySay(t *testing.T) {
 	for _, family := range randomring.Families() {
 		for seed := range seeds(50) {
-			if text := randomring.Text(family, seed); !agree(t, parse(t, text), state.Options{}) {
+			if text := randomring.Text(family, seed); !agree(t, randomring.Parse(t, text), state.Options{}) {
 				t.Fatalf("refused:\n%s", text)
 			}
 		}
@@ -153,7 +144,7 @@ func TestRandomRingsMeanWhatTheySay(t *testing.T) {
 func TestWildExpressionsMeanWhatTheySay(t *testing.T) {
 	accepted, all := 0, seeds(2000)
 	for seed := range all {
-		if agree(t, parse(t, wildProtocol(seed)), state.Options{}) {
+		if agree(t, randomring.Parse(t, wildProtocol(seed)), state.Options{}) {
 			accepted++
 		}
 	}
@@ -174,7 +165,7 @@ func TestArithmeticFoldedOrNot(t *testing.T) {
 		for _, domain := range []string{c.a, c.a + ", 5"} {
 			text := fmt.Sprintf(`ring 2 var x: {%s} def right_answer = x == %s && x %s %s == %s
 				node 0 { a: right_answer -> x := x } legitimate enabled(0) && right_answer[1]`, domain, c.a, c.op, c.b, cmp.Or(c.want, "0"))
-			ring, err := state.Compile(budget.Unlimited(1), parse(t, text), state.Options{})
+			ring, err := state.Compile(budget.Unlimited(1), randomring.Parse(t, text), state.Options{})
 			if (err != nil) != (c.want == "") || err == nil && ring.Predicate.Count().Int64() != 1 {
 				t.Errorf("%v over {%s}: %v", c, domain, err)
 			}

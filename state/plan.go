@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"github.com/dustin/go-humanize"
+
 	"ringcheck/budget"
 	"ringcheck/lang"
 )
@@ -240,10 +242,10 @@ func (c *compiler) planSide(p *plan, side int) {
 func (c *compiler) admit(p *plan) {
 	if c.entries += p.entries(); c.entries > MaxEntries {
 		exceeded(MaxEntries, "give the variables fewer values, or let actions read less of their neighbours and of id",
-			"the move tables have too many entries (%d by node %d)", c.entries, p.firstNode)
+			"the move tables have too many entries (%s by node %d)", humanize.Comma(c.entries), p.firstNode)
 	}
 	if c.tableWork += p.entries() * p.entryWork(); c.tableWork > MaxTableWork {
 		exceeded(MaxTableWork, "give the variables and the choices fewer values",
-			"filling the move tables takes too many operations (%d by node %d)", c.tableWork, p.firstNode)
+			"filling the move tables takes too many operations (%s by node %d)", humanize.Comma(c.tableWork), p.firstNode)
 	}
 }
