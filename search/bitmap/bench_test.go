@@ -93,7 +93,7 @@ func BenchmarkSerialShare(b *testing.B) {
 			var parallel time.Duration
 			var speedUp float64
 			for b.Loop() {
-				e := New(budget.Unlimited(1), ring)
+				e := New(budget.Unlimited(64), ring)
 				var saved int64
 				e.each = func(n int, f func(worker, i int)) {
 					var busy [64]int64

@@ -3,6 +3,7 @@ package bitmap
 import (
 	"fmt"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -216,6 +217,10 @@ func TestSetOperations(t *testing.T) {
 		})
 
 		forest := c.Save(a, b)
+		store := diagram.NewStore(budget.Unlimited(1), c.sizes)
+		if !reflect.DeepEqual(forest, store.Freeze(store.Thaw(forest.Set(0)), store.Thaw(forest.Set(1)))) {
+			c.t.Fatal("Save's forest is not the one that Freeze makes")
+		}
 		c.expect("Save", a, func(i int) bool { return forest.Set(0).Contains(c.configs[i]) })
 		c.expect("Save", b, func(i int) bool { return forest.Set(1).Contains(c.configs[i]) })
 	})

@@ -76,7 +76,7 @@ type arena[T any] struct {
 func (a *arena[T]) take(b *budget.Budget, n int) []T {
 	for ; ; a.page, a.used = a.page+1, 0 {
 		if a.page == len(a.pages) {
-			a.pages = append(a.pages, budget.Make[T](b, max(n, 16<<min(a.page, 8))))
+			a.pages = append(a.pages, budget.Make[T](b, max(n, 16<<min(a.page, 10))))
 		}
 		if page := a.pages[a.page]; a.used+n <= len(page) {
 			a.used += n

@@ -31,11 +31,14 @@ func (e *Engine) extent(piece int) (from, to int) {
 	return piece << e.pieceShift, min((piece+1)<<e.pieceShift, e.blocks)
 }
 
+// blockWork is a guess at what an operation spends on a block.
+func (l *layout) blockWork() int { return internWork + 4*l.words }
+
 // split sizes the pieces: as many as are worth a worker's while, up to a number that keeps
 // a large machine busy.
 func (e *Engine) split() {
-	const mostPieces = 2048
-	least := max(e.tuning.pieceWork/(internWork+e.words), (e.blocks-1)/mostPieces+1)
+	const mostPieces = 1024
+	least := max(e.tuning.pieceWork/e.blockWork()/2, (e.blocks-1)/mostPieces+1)
 	e.pieceShift = bits.Len(uint(least - 1))
 	e.pieces = (e.blocks-1)>>e.pieceShift + 1
 }
@@ -91,7 +94,7 @@ func (e *Engine) visit(load int, test func(piece int) bool, f func(w *worker, pi
 		}
 	}
 	e.chosen = pieces
-	work := load*(internWork+e.words) + visitWork*len(pieces)<<e.pieceShift
+	work := load*e.blockWork() + visitWork*len(pieces)<<e.pieceShift
 	e.ranges(len(pieces), work/e.tuning.pieceWork, func(w *worker, from, to int) {
 		for _, piece := range pieces[from:to] {
 			f(w, piece)

@@ -24,6 +24,7 @@ const (
 // A worker is the scratch space of one goroutine of the pool.
 type worker struct {
 	*Engine
+	id       int
 	work     int          // not yet charged to the budget
 	digits   state.Config // the high digits of the block in hand
 	idle     []*plane     // zeroed
@@ -41,7 +42,7 @@ func (e *Engine) parallel(n int, f func(w *worker, piece int)) {
 	e.each(n, func(id, piece int) {
 		if e.workers[id] == nil {
 			// A spare cache line after the digits, which change with every block.
-			e.workers[id] = &worker{Engine: e, digits: make(state.Config, e.cut, e.cut+32)}
+			e.workers[id] = &worker{Engine: e, id: id, digits: make(state.Config, e.cut, e.cut+32)}
 		}
 		f(e.workers[id], piece)
 		e.workers[id].spend()
@@ -50,11 +51,12 @@ func (e *Engine) parallel(n int, f func(w *worker, piece int)) {
 
 // ranges splits [0, n) into at most the given number of pieces, and calls f for each.
 func (e *Engine) ranges(n, pieces int, f func(w *worker, from, to int)) {
-	pieces = min(max(pieces, 1), n)
+	const piecesPerWorker = 48 // enough to even out their costs
+	pieces = min(max(pieces, 1), n, piecesPerWorker*len(e.workers))
 	e.parallel(pieces, func(w *worker, piece int) {
 		// Neighbouring pieces need the same results, so workers that took them together
 		// would wait for each other. A prime above any number of pieces scatters them.
-		piece = piece * 7919 % pieces
+		piece = piece * 1_000_003 % pieces
 		f(w, n*piece/pieces, n*(piece+1)/pieces)
 	})
 }

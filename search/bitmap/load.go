@@ -1,0 +1,43 @@
+package bitmap
+
+import "ringcheck/diagram"
+
+// Load unfolds a diagram.
+func (e *Engine) Load(set diagram.Set) *Set {
+	return e.build(e.blocks, everywhere, func(w *worker, _ int) *block {
+		v := set.Root
+		for p := 0; p < e.cut && v != diagram.Empty; p++ {
+			w.work += visitWork
+			v = set.Child(v, int(w.digits[p]))
+		}
+		if v == diagram.Empty {
+			return nil
+		}
+		return w.once(w.recall(newRecipe(nil, uint64(v), nil), 0), func() *plane {
+			p := w.take()
+			w.unfold(set.Forest, v, e.cut, p.words, 0, map[diagram.Node]int{})
+			e.survey(p)
+			return p
+		})
+	})
+}
+
+// unfold writes the members of v, a node of level p, from bit at on. A node that was met
+// before is copied from where it was first written.
+func (w *worker) unfold(f *diagram.Forest, v diagram.Node, p int, words []uint64, at int, first map[diagram.Node]int) {
+	stride := w.stride(p)
+	for _, edge := range f.Out(v) {
+		child, to := edge.Child(), at+edge.Value()*stride
+		if child == diagram.Accept {
+			w.work += visitWork
+			setBits(words, to, 1)
+		} else if from, ok := first[child]; ok {
+			w.work += recallWork + stride/32
+			orBits(words, to, words, from, stride)
+		} else {
+			w.work += 2 * recallWork
+			first[child] = to
+			w.unfold(f, child, p+1, words, to, first)
+		}
+	}
+}
