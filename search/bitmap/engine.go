@@ -33,11 +33,12 @@ type Engine struct {
 	sets        []*Set      // in order of creation
 	directories []directory // of swept sets
 
-	masks  maskTable
-	all    *mask
-	nodes  map[nodeKey]*node
-	last   lastImage
-	wanted marks
+	masks   maskTable
+	all     *mask
+	nodes   map[nodeKey]*node
+	last    lastImage
+	wanted  marks
+	outline outline
 }
 
 var _ search.Engine[*Set] = (*Engine)(nil)
@@ -45,10 +46,11 @@ var _ search.Engine[*Set] = (*Engine)(nil)
 // tuning holds the choices that affect only speed and memory.
 type tuning struct {
 	cut        int
-	pieceWork  int   // the least work worth handing to a worker
-	slack      int64 // bytes of new blocks that never prompt a collection
-	roomyShelf int64 // bytes of blocks below which compressing them is not worth the time
-	quota      int64 // the most that the memo may hold
+	pieceWork  int     // the least work worth handing to a worker
+	slack      int64   // bytes of new blocks that never prompt a collection
+	roomyShelf int64   // bytes of blocks below which compressing them is not worth the time
+	branching  float64 // the most that a gather meets without an outline
+	quota      int64   // the most that the memo may hold
 }
 
 // New returns an engine for the ring, whose memory stays reserved until b is closed.
@@ -59,7 +61,7 @@ func New(b *budget.Budget, ring *state.Ring) *Engine {
 		budget.Halt(&budget.MemoryError{Need: need, Limit: min(b.MemoryLimit(), addressable)})
 	}
 	return newEngine(b, ring, tuning{
-		cut: chooseCut(ring.Sizes()), pieceWork: 20_000, slack: 8 << 20, roomyShelf: 256 << 20, quota: 1 << 40,
+		cut: chooseCut(ring.Sizes()), pieceWork: 20_000, slack: 8 << 20, roomyShelf: 256 << 20, quota: 1 << 40, branching: 64,
 	})
 }
 

@@ -83,7 +83,10 @@ func eachTrial(t *testing.T, seeds int, f func(trial)) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			rng := rand.New(rand.NewPCG(uint64(seed), 1))
 			ring := randomRing(rng, []int{30, 300, 300, 6000}[seed%4])
-			tune := tuning{cut: 1 + rng.IntN(1+rng.IntN(len(ring.Nodes)-1)), pieceWork: 200, slack: -1 << 40, quota: 1 << 30}
+			tune := tuning{cut: 1 + rng.IntN(len(ring.Nodes)-1), pieceWork: 200, slack: -1 << 40, quota: 1 << 30}
+			if seed%5 < 2 {
+				tune.branching = 1e9
+			}
 			if seed%7 == 0 {
 				tune.quota = 4000
 			}

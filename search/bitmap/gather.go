@@ -9,6 +9,7 @@ type walk struct {
 	stale bool         // some source has changed
 	old   state.Config // the high digits before the step
 	moved []bool       // by high position
+	tried termSet      // see isNew
 	masks [2]*mask     // of position 0, and of position cut-1 if that is another
 }
 
@@ -68,13 +69,14 @@ func (w *worker) gatherSubsets() {
 		k.old, k.moved = make(state.Config, w.cut, w.cut+32), make([]bool, w.cut, w.cut+64)
 	}
 	k.masks[1] = w.all
+	k.tried.reset()
 	copy(k.old, w.digits)
 	w.guess(0, 0, false)
 }
 
 // guess tries each old state of position p, and then lets position p-1, which reads it,
-// choose. Backward, the old states are those of the block in hand. index is the part of
-// the source's index that the positions before p-1 make up.
+// choose. Backward, the old states are those of the block in hand. index packs the source's
+// digits before position p-1.
 func (w *worker) guess(p, index int, anyMoved bool) {
 	k := &w.walk
 	if k.Backward || p == w.cut {
@@ -98,7 +100,7 @@ func (w *worker) choose(p, index int, anyMoved bool) {
 		return
 	}
 	w.work += termWork
-	n, old, stride := k.nodes[p], int(k.old[p]), int(w.high.Stride(p))
+	n, old := k.nodes[p], int(k.old[p])
 	c := &n.cells[n.cellAt(p, k.old)]
 	try := func(delta int, m *mask, moves bool) {
 		source := old + delta
@@ -109,10 +111,11 @@ func (w *worker) choose(p, index int, anyMoved bool) {
 			source = old
 		}
 		k.moved[p], k.masks[min(p, 1)] = moves, m
-		if p+1 < w.cut {
-			w.guess(p+2, index+source*stride, anyMoved || moves)
-		} else {
-			w.arrive(index+source*stride, anyMoved || moves)
+		switch part := index*w.sizes[p] + source; {
+		case p+1 == w.cut:
+			w.arrive(part, anyMoved || moves)
+		case k.outline == nil || w.isNew(p, part, anyMoved || moves):
+			w.guess(p+2, part, anyMoved || moves)
 		}
 	}
 	if stay := k.stay(w.all, p, c); stay != nil {

@@ -91,6 +91,7 @@ type image struct {
 	before []*block
 	// scouting turns a gather into a search for the blocks that need one.
 	scouting bool
+	outline  outline // of from, or nil
 }
 
 // Image is the members of within that are one step from a member of from.
@@ -102,8 +103,12 @@ func (e *Engine) Image(steps *search.Relation, from, within *Set) *Set {
 	} else if from == last.result && within == from {
 		im.before = last.blocks
 	}
+	branching := e.branching(im.relation)
+	if branching > max(e.tuning.branching, 1) {
+		im.outline, im.before = e.trace(from.blocks), nil
+	}
 	var result *Set
-	if 4*from.count < within.count {
+	if max(4, branching/16)*float64(from.count) < float64(within.count) {
 		result = e.scoutAndPull(im, from, within)
 	} else {
 		result = e.build(within.count, within.holds, func(w *worker, index int) *block {

@@ -158,20 +158,25 @@ func (w *worker) afford(bytes int) bool {
 	return true
 }
 
-// once returns the result of n, which may be nil, and computes it if nobody has.
-func (w *worker) once(n *note, compute func() *plane) *block {
+// settle returns the result of n, which may be nil, and computes it if nobody has.
+func (n *note) settle(compute func() *block) *block {
 	if n == nil {
-		return w.intern(compute())
+		return compute()
 	}
 	if !n.done.Load() {
 		n.mu.Lock()
 		defer n.mu.Unlock()
 		if !n.done.Load() {
-			n.result = w.intern(compute())
+			n.result = compute()
 			n.done.Store(true)
 		}
 	}
 	return n.result
+}
+
+// once settles n with the block whose bits compute gives.
+func (w *worker) once(n *note, compute func() *plane) *block {
+	return n.settle(func() *block { return w.intern(compute()) })
 }
 
 // A termSet lists terms in order of arrival, without repeats.
@@ -191,7 +196,8 @@ func (s *termSet) reset() {
 	s.stamp++
 }
 
-func (s *termSet) add(t term) {
+// add reports whether t is new.
+func (s *termSet) add(t term) bool {
 	if 2*len(s.list) >= len(s.slots) {
 		old := s.list
 		s.slots = make([]termSlot, max(4*len(s.slots), 64))
@@ -205,10 +211,10 @@ func (s *termSet) add(t term) {
 		if slot.stamp != s.stamp {
 			*slot = termSlot{s.stamp, len(s.list)}
 			s.list = append(s.list, t)
-			return
+			return true
 		}
 		if s.list[slot.index] == t {
-			return
+			return false
 		}
 	}
 }

@@ -15,6 +15,7 @@ import (
 type node struct {
 	table *state.Table
 	cells []cell
+	moves float64 // shifts in the average cell
 	// The weights, in a cell's index, of the left class, the local state and the right
 	// class. A weight is 0 if its position is low, or makes no difference.
 	left, self, right int
@@ -144,6 +145,9 @@ func (e *Engine) compile(steps state.Steps, p int, mayJump bool) *node {
 			w.charge(entryWork * (c.win.count + 2))
 		}
 	})
+	for i := range n.cells {
+		n.moves += float64(len(n.cells[i].shifts)) / float64(cells)
+	}
 	return n
 }
 

@@ -1,0 +1,88 @@
+package bitmap
+
+import (
+	"ringcheck/budget"
+	"ringcheck/state"
+)
+
+// Where many high positions can move at once, the ways into a block are exponentially many,
+// but they start in few distinct blocks. An outline lets a gather see that early. It names
+// each part of a directory whose blocks share their first digits, with one name for equal
+// parts. A gather then drops a partial choice that leads into an empty part, or into the
+// same part with the same carry as an earlier one. Its cost is that of the distinct parts.
+
+// An outline holds, for each high position p but the last, a name for each value of the
+// digits up to p. A name is a block without bits, and nil for an empty part.
+type outline [][]*block
+
+// branching estimates how many high parts of steps lead from a block.
+func (e *Engine) branching(r *relation) float64 {
+	if r.Daemon == state.Central {
+		return 1
+	}
+	product := 1.0
+	for _, n := range r.nodes[:e.cut] {
+		if r.Daemon == state.Synchronous {
+			product *= max(n.moves, 1)
+		} else {
+			product *= 1 + n.moves
+		}
+	}
+	return product
+}
+
+// trace returns the outline of a directory. It lasts until the next call.
+func (e *Engine) trace(blocks []*block) outline {
+	if e.outline == nil {
+		for p := range e.cut - 1 {
+			e.outline = append(e.outline, budget.Make[*block](e.b, e.blocks/e.stride(p)))
+		}
+	}
+	e.forget()
+	for p := e.cut - 2; p >= 0; p-- {
+		names, size := e.outline[p], e.sizes[p+1]
+		e.ranges(len(names), len(blocks)*recallWork/e.tuning.pieceWork, func(w *worker, from, to int) {
+			for i := from; i < to; i++ {
+				names[i] = w.name(p, blocks[i*size:][:size])
+			}
+		})
+		blocks = names
+	}
+	return e.outline
+}
+
+func (w *worker) name(p int, children []*block) *block {
+	w.charge(termWork * len(children))
+	w.terms.reset()
+	for value, child := range children {
+		if child != nil {
+			w.terms.add(w.whole(child, route(value)))
+		}
+	}
+	if len(w.terms.list) == 0 {
+		return nil
+	}
+	r := newRecipe(nil, uint64(p), w.terms.list)
+	return w.recall(r, blockOverhead).settle(func() *block { return &block{hash: r.hash} })
+}
+
+// isNew reports whether the choices up to position p, which select this part of the
+// source, can lead to a term that earlier choices could not.
+func (w *worker) isNew(p, part int, anyMoved bool) bool {
+	k := &w.walk
+	name := k.outline[p][part]
+	if name == nil {
+		return false
+	}
+	// All else that the later choices and the route depend on.
+	carry := route(k.nodes[p+1].table.Left[k.old[p]]) | route(k.old[p+1])<<16
+	carry |= route(k.nodes[len(k.nodes)-1].table.Right[k.old[0]]) << 32
+	apart := k.Daemon == state.LocallyCentral
+	for i, flag := range [...]bool{anyMoved, apart && k.moved[0], apart && k.moved[p]} {
+		if flag {
+			carry |= 1 << (48 + i)
+		}
+	}
+	w.charge(termWork)
+	return k.tried.add(term{name, [2]*mask{k.masks[0], w.all}, carry})
+}
