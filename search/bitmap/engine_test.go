@@ -19,9 +19,9 @@ var daemons = []state.Daemon{state.Central, state.Distributed, state.LocallyCent
 // randomRing makes tables directly, to reach shapes that protocols seldom have.
 func randomRing(rng *rand.Rand, configurations int) *state.Ring {
 	var sizes []int
-	largest := []int{2, 3, 5, 9, 40}[rng.IntN(5)]
+	largest := []int{2, 3, 3, 5, 9, 40}[rng.IntN(6)]
 	for count := 1; len(sizes) < 9; {
-		size := 1 + rng.IntN(largest)
+		size := 1 + max(rng.IntN(largest), rng.IntN(largest))
 		if count *= size; count > configurations && len(sizes) >= 2 {
 			break
 		}
@@ -99,12 +99,22 @@ func eachTrial(t *testing.T, seeds int, f func(trial)) {
 	}
 }
 
-// random returns a set that is sparse, dense, full or made of long runs.
+// random returns a set that is sparse, dense, full, periodic or made of long runs.
 func (c trial) random() (naive.Set, *Set) {
 	members := make(naive.Set, len(c.configs))
 	density, run := []float64{0.003, 0.05, 0.5, 0.9, 1}[c.rng.IntN(5)], []int{1, 1, 7, 700}[c.rng.IntN(4)]
 	for i := range members {
 		members[i] = i%run == 0 && c.rng.Float64() < density || i%run > 0 && members[i-1]
+	}
+	if c.rng.IntN(3) == 0 {
+		// Only the last few positions matter, so that blocks and parts of the directory repeat.
+		period := len(members)
+		for _, size := range c.sizes[:1+c.rng.IntN(len(c.sizes)-1)] {
+			period /= size
+		}
+		for i := range members {
+			members[i] = i < period && c.rng.IntN(3) == 0 || i >= period && members[i-period]
+		}
 	}
 	store := diagram.NewStore(budget.Unlimited(1), c.sizes)
 	var fold func(members []bool, p int) diagram.Node
@@ -168,7 +178,7 @@ func naiveImage(g *naive.Graph, backward bool, from, within naive.Set) naive.Set
 }
 
 func TestImagesAndPeels(t *testing.T) {
-	eachTrial(t, 400, func(c trial) {
+	eachTrial(t, 700, func(c trial) {
 		for _, daemon := range daemons {
 			steps := c.randomSteps(daemon)
 			graph := naive.NewGraph(steps)
@@ -184,6 +194,9 @@ func TestImagesAndPeels(t *testing.T) {
 					}
 					c.Sweep(mark, got)
 					wantFrom, wantWithin, from, within = want, want, got, got
+					if round == 3 {
+						wantWithin, within = c.random()
+					}
 				}
 			}
 		}
