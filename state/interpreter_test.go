@@ -165,11 +165,14 @@ func (in *interpreter) locals(node int) [][]int64 {
 	for _, v := range in.Vars {
 		values := in.values(v.Domain, node, nil)
 		if v.Domain.Type != lang.Symbol {
-			values = slices.Compact(slices.Sorted(slices.Values(values)))
+			slices.Sort(values)
 		}
 		var longer [][]int64
 		for _, earlier := range states {
-			for _, value := range values {
+			for i, value := range values {
+				if slices.Contains(values[:i], value) {
+					continue
+				}
 				in.config[node] = append(slices.Clone(earlier), value)
 				if v.Where == nil || in.eval(v.Where, node, nil) != 0 {
 					longer = append(longer, in.config[node])
