@@ -31,14 +31,15 @@ func (c *checker) links(domain set, d duty) []link {
 	sets, shift, start := c.admit(d.Sets), c.shifts[d.Shift], domain
 	const linkBytes = 1024 // for the links of one set, and their names
 	c.b.Reserve(linkBytes * int64(len(sets.Roots)))
+	withTokens := func(m int) set { return c.sources(c.tokens(m), domain.alone(), c.all.alone()).set(0) }
 	var step *relation
 	switch d.Rule {
 	case proof.OpenLap:
 		step = c.laps(len(c.sizes)-1, false, shift)
 	case proof.ExactLap:
-		step, start = c.laps(d.Arguments[0], true, shift), c.sources(c.tokens(d.Arguments[0]), domain, c.all)
+		step, start = c.laps(d.Arguments[0], true, shift), withTokens(d.Arguments[0])
 	case proof.AllMove:
-		step, start = c.laps(len(c.sizes), true, shift), c.sources(c.tokens(len(c.sizes)), domain, c.all)
+		step, start = c.laps(len(c.sizes), true, shift), withTokens(len(c.sizes))
 	default:
 		step = c.steps(d.steps, shift)
 	}

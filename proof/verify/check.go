@@ -111,15 +111,23 @@ func (c *checker) narrow(evidence *diagram.Forest) {
 	if evidence != nil && len(evidence.Roots) > 0 {
 		sets, step := c.admit(evidence), c.steps(c.ring.Steps(), nil)
 		links = budget.Make[link](c.b, len(sets.Roots))
-		others, rest := c.complement(sets), c.opposite(c.inside)
-		c.each(len(links), func(_, j int) {
-			before, beyond := c.inside, rest
-			if j > 0 {
-				before, beyond = sets.set(j-1), others.set(j-1)
+		others := c.complement(sets)
+		// Each piece is a stretch of the list, whose sets have much in common. The predicate is a piece of its own.
+		stretch := 1 + len(links)/c.b.Workers()
+		c.b.Each(1+(len(links)-1+stretch-1)/stretch, func(_, piece int) {
+			first, end := max(0, 1+(piece-1)*stretch), min(1+piece*stretch, len(links))
+			var before, beyond *forest
+			if piece == 0 {
+				before, beyond = c.inside.alone(), c.opposite(c.inside).alone()
+			} else {
+				before, beyond = sets.only(sets.Roots[first-1:end-1]...), others.only(others.Roots[first-1:end-1]...)
 			}
-			dropped := c.sources(c.same, before, others.set(j))
-			links[j] = link{relation: c.same, from: dropped, to: c.all, bound: c.sources(step, dropped, beyond),
-				failure: fmt.Sprintf("set %d for `always` drops a configuration from which no step leaves the set before it", j+1)}
+			dropped := c.sources(c.same, before, others.only(others.Roots[first:end]...))
+			leaving := c.sources(step, dropped, beyond)
+			for j := first; j < end; j++ {
+				links[j] = link{relation: c.same, from: dropped.set(j - first), to: c.all, bound: leaving.set(j - first),
+					failure: fmt.Sprintf("set %d for `always` drops a configuration from which no step leaves the set before it", j+1)}
+			}
 		})
 		last := sets.set(len(links) - 1)
 		links = append(links, link{relation: c.same, from: last, to: c.all, bound: c.inside, failure: "the set for `always` goes beyond the predicate"})

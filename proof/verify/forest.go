@@ -25,6 +25,13 @@ type set struct {
 
 func (f *forest) set(i int) set { return set{f, f.Roots[i]} }
 
+// only returns the forest with other roots.
+func (f *forest) only(roots ...diagram.Node) *forest {
+	return &forest{&diagram.Forest{Sizes: f.Sizes, Start: f.Start, Edges: f.Edges, Roots: roots}, f.level, f.full, f.tail}
+}
+
+func (s set) alone() *forest { return s.only(s.root) }
+
 // tailBit sorts the last position's local states by how position 0 sees them.
 func tailBit(leftClass int) uint64 { return 1 << (leftClass % 64) }
 
@@ -118,8 +125,4 @@ func (c *checker) complement(f *forest) *forest {
 	return c.admit(&d.Forest)
 }
 
-func (c *checker) opposite(s set) set {
-	alone, only := *s.Forest, *s.forest
-	alone.Roots, only.Forest = []diagram.Node{s.root}, &alone
-	return c.complement(&only).set(0)
-}
+func (c *checker) opposite(s set) set { return c.complement(s.alone()).set(0) }

@@ -226,7 +226,7 @@ func TestLiesAboutAlways(t *testing.T) {
 		lie{"the predicate itself", func(c *proof.Certificate) { c.Evidence.Always = nil }, "is not closed"},
 		lie{"stopped early", func(c *proof.Certificate) { *roots(c) = (*roots(c))[:len(*roots(c))-1] }, "is not closed"},
 		lie{"closed, but not the largest", func(c *proof.Certificate) { *roots(c) = append(*roots(c), diagram.Empty) }, "drops a configuration"},
-		lie{"a layer dropped", func(c *proof.Certificate) { *roots(c) = (*roots(c))[1:] }, "set 1 for `always` drops a configuration"},
+		lie{"the layers left out", func(c *proof.Certificate) { *roots(c) = (*roots(c))[len(*roots(c))-1:] }, "set 1 for `always` drops a configuration"},
 		lie{"a smaller predicate", edit("always aligned", "always aligned && way[0] == L"), "goes beyond the predicate"},
 	)
 }

@@ -19,13 +19,15 @@ type builder struct {
 	nodes    map[string]diagram.Node
 }
 
-// sources returns the members of from that r leads to some member of to.
-func (c *checker) sources(r *relation, from, to set) set {
+// sources returns, for each set of from, its members that r leads to some member of the matching set of to.
+func (c *checker) sources(r *relation, from, to *forest) *forest {
 	scratch := c.b.Scope()
 	defer scratch.Close()
-	b := &builder{c.draft(), scratch, r, from.forest, to.forest, map[visit]diagram.Node{}, map[[2]diagram.Node]diagram.Node{}, map[string]diagram.Node{}}
-	b.Roots = []diagram.Node{b.sources(0, visit{nodes: nodes{from: from.root, to: to.root}})}
-	return c.admit(&b.Forest).set(0)
+	b := &builder{c.draft(), scratch, r, from, to, map[visit]diagram.Node{}, map[[2]diagram.Node]diagram.Node{}, map[string]diagram.Node{}}
+	for i, root := range from.Roots {
+		b.Roots = append(b.Roots, b.sources(0, visit{nodes: nodes{from: root, to: to.Roots[i]}}))
+	}
+	return c.admit(&b.Forest)
 }
 
 func (b *builder) sources(p int, at visit) diagram.Node {

@@ -85,7 +85,7 @@ func (x *bench) compare(name string, r *relation, related func(state.Config) []s
 		}
 	}
 	f := x.forestOf(from, to)
-	built := x.sources(r, f.set(0), f.set(1))
+	built := x.sources(r, f.set(0).alone(), f.set(1).alone()).set(0)
 	rest := x.opposite(built)
 	for i, config := range x.graph.Configs {
 		if built.Set(0).Contains(config) != sources[i] || rest.Set(0).Contains(config) == sources[i] {
