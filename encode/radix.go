@@ -45,7 +45,7 @@ func (r Radix) Pack(config state.Config) uint64 {
 // Unpack fills config with the configuration whose integer is packed.
 func (r Radix) Unpack(packed uint64, config state.Config) {
 	for p := range config {
-		config[p] = uint16(packed / r.Stride(p))
-		packed %= r.Stride(p)
+		stride := r.Stride(p)
+		config[p], packed = uint16(packed/stride), packed%stride
 	}
 }

@@ -8,7 +8,6 @@ package bitmap
 
 import (
 	"math/bits"
-	"sync/atomic"
 
 	"ringcheck/budget"
 	"ringcheck/search"
@@ -50,6 +49,7 @@ type tuning struct {
 	slack      int64   // bytes of new blocks that never prompt a collection
 	roomyShelf int64   // bytes of blocks below which compressing them is not worth the time
 	branching  float64 // the most that a gather meets without an outline
+	members    float64 // scales how many members are few enough to step one by one
 	quota      int64   // the most that the memo may hold
 }
 
@@ -61,7 +61,7 @@ func New(b *budget.Budget, ring *state.Ring) *Engine {
 		budget.Halt(&budget.MemoryError{Need: need, Limit: min(b.MemoryLimit(), addressable)})
 	}
 	return newEngine(b, ring, tuning{
-		cut: chooseCut(ring.Sizes()), pieceWork: 20_000, slack: 8 << 20, roomyShelf: 256 << 20, quota: 1 << 40, branching: 64,
+		cut: chooseCut(ring.Sizes()), pieceWork: 20_000, slack: 8 << 20, roomyShelf: 256 << 20, quota: 1 << 40, branching: 64, members: 1,
 	})
 }
 
@@ -73,7 +73,7 @@ func newEngine(b *budget.Budget, ring *state.Ring, t tuning) *Engine {
 	}
 	e.split()
 	e.store.shards = make([]shard, min(1<<(bits.Len(uint(e.pieces))-1), mostShards))
-	e.memo.buckets = budget.Make[atomic.Pointer[note]](b, 1<<bits.Len(uint(e.blocks/2)))
+	e.expect(e.blocks)
 	e.masks.byPattern = map[string]*mask{}
 	e.all = e.newMask(window{count: 1, run: e.bits}, []uint64{1})
 	e.parallel(1, func(w *worker, _ int) {

@@ -87,6 +87,7 @@ func eachTrial(t *testing.T, seeds int, f func(trial)) {
 			if seed%5 < 2 {
 				tune.branching = 1e9
 			}
+			tune.members = []float64{0, 0, 1, 1e6}[rng.IntN(4)]
 			if seed%7 == 0 {
 				tune.quota = 4000
 			}

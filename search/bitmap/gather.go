@@ -103,12 +103,9 @@ func (w *worker) choose(p, index int, anyMoved bool) {
 	n, old := k.nodes[p], int(k.old[p])
 	c := &n.cells[n.cellAt(p, k.old)]
 	try := func(delta int, m *mask, moves bool) {
-		source := old + delta
-		if !k.Backward {
-			if source != int(w.digits[p]) {
-				return
-			}
-			source = old
+		source := old
+		if k.Backward {
+			source += delta
 		}
 		k.moved[p], k.masks[min(p, 1)] = moves, m
 		switch part := index*w.sizes[p] + source; {
@@ -118,12 +115,15 @@ func (w *worker) choose(p, index int, anyMoved bool) {
 			w.guess(p+2, part, anyMoved || moves)
 		}
 	}
-	if stay := k.stay(w.all, p, c); stay != nil {
+	needed := int(w.digits[p]) - old // forward, the step must end in the block in hand
+	if stay := k.stay(w.all, p, c); stay != nil && needed == 0 {
 		try(0, stay, false)
 	}
 	if k.Daemon != state.LocallyCentral || p == 0 || !k.moved[p-1] {
 		for _, s := range c.shifts {
-			try(s.delta, s.mask, true)
+			if k.Backward || s.delta == needed {
+				try(s.delta, s.mask, true)
+			}
 		}
 	}
 }

@@ -33,7 +33,8 @@ func (r route) rightClass() int { return int(uint16(r >> 32)) }
 // A relation is a search.Relation with its nodes compiled.
 type relation struct {
 	*search.Relation
-	nodes []*node // under the central daemon, nil for a position that never moves
+	nodes      []*node // under the central daemon, nil for a position that never moves
+	memberWork float64
 }
 
 // lastImage lets a peel skip the blocks whose sources are as they were a step ago.
@@ -45,7 +46,7 @@ type lastImage struct {
 }
 
 func (e *Engine) relation(steps *search.Relation) *relation {
-	r := &relation{steps, make([]*node, len(e.sizes))}
+	r := &relation{Relation: steps, nodes: make([]*node, len(e.sizes))}
 	central := r.Daemon == state.Central
 	for p := range r.nodes {
 		if central && (r.Roles[p] == state.Still || r.Mover != state.Nobody && r.Mover != p) {
@@ -56,6 +57,7 @@ func (e *Engine) relation(steps *search.Relation) *relation {
 			e.invert(r.nodes[p])
 		}
 	}
+	r.memberWork = e.memberWork(r)
 	return r
 }
 
@@ -104,6 +106,8 @@ func (e *Engine) Image(steps *search.Relation, from, within *Set) *Set {
 		im.before = last.blocks
 	}
 	branching := e.branching(im.relation)
+	// A block has a note for each route, which depends on the two outer high positions.
+	e.expect(min(from.count, within.count) * int(min(branching, float64(e.sizes[0]*e.sizes[e.cut-1]))))
 	if branching > max(e.tuning.branching, 1) {
 		im.outline, im.before = e.trace(from.blocks), nil
 	}
@@ -135,13 +139,16 @@ func (w *worker) pull(im *image, index int, within *block) *block {
 	case len(terms) == 0:
 		return nil
 	}
-	slices.SortFunc(terms, compareTerms)
+	// Central terms come grouped, and long lists of them are seldom alike.
+	if im.Daemon != state.Central || len(terms) <= 12 {
+		slices.SortFunc(terms, compareTerms)
+	}
 	return w.once(w.recall(newRecipe(within, 0, terms), 0), func() *plane {
 		sum := w.take()
 		for rest := terms; len(rest) > 0; {
 			// Backward, masks apply after the program, so they too must agree within a group.
 			group := leading(rest, im.Backward)
-			w.addGroup(im.relation, sum, group)
+			w.addGroup(im.relation, sum, group, within)
 			rest = rest[len(group):]
 		}
 		result := w.take()
@@ -173,7 +180,7 @@ func leading(terms []term, sameMasks bool) []term {
 	return terms[:n]
 }
 
-// unite adds to dst sorted terms that share a route.
+// unite adds to dst terms that share a route.
 func (w *worker) unite(dst *plane, terms []term) {
 	for len(terms) > 0 {
 		alike := leading(terms, true)
@@ -193,8 +200,8 @@ func (w *worker) unite(dst *plane, terms []term) {
 	}
 }
 
-// addGroup adds to sum the image of terms that share a route.
-func (w *worker) addGroup(r *relation, sum *plane, group []term) {
+// addGroup adds to sum the image of terms that share a route, or at least its part in within.
+func (w *worker) addGroup(r *relation, sum *plane, group []term, within *block) {
 	rt, after := group[0].route, [2]*mask{w.all, w.all}
 	if rt == 0 {
 		w.unite(sum, group)
@@ -205,11 +212,19 @@ func (w *worker) addGroup(r *relation, sum *plane, group []term) {
 		for i, t := range group {
 			group[i] = w.whole(t.block, rt)
 		}
+		if w.pulledByMembers(r, sum, group, within, after) {
+			return
+		}
 	}
 	compute := func() *plane {
 		src, moved := w.take(), w.take()
 		w.unite(src, group)
-		w.run(r, rt, moved, src)
+		if !r.Backward && w.fewerThan(w.programLength(r, rt), r, src) {
+			w.pushMembers(r, rt, moved, src)
+			w.give(src)
+		} else {
+			w.run(r, rt, moved, src)
+		}
 		return moved
 	}
 	if n := w.recall(newRecipe(nil, 0, group), 8*w.words+blockOverhead); n == nil {

@@ -18,6 +18,7 @@ type layout struct {
 	blocks     int
 	bits       int    // in a block
 	chunkWords int    // a power of two, at least 8, such that a block has at most 64 chunks
+	chunkShift int    // a chunk has 1<<chunkShift bits
 	words      int    // in a block, in whole chunks
 	chunks     uint64 // a bit for each chunk
 }
@@ -31,7 +32,8 @@ func newLayout(sizes []int, cut int) layout {
 	for 64*64*l.chunkWords < l.bits {
 		l.chunkWords *= 2
 	}
-	count := (l.bits-1)/(64*l.chunkWords) + 1
+	l.chunkShift = bits.TrailingZeros(uint(64 * l.chunkWords))
+	count := (l.bits-1)>>l.chunkShift + 1
 	l.words, l.chunks = count*l.chunkWords, 1<<count-1
 	return l
 }
@@ -101,8 +103,7 @@ func (l *layout) reach(chunks uint64, delta int) uint64 {
 		}
 		return chunks << by
 	}
-	log := bits.TrailingZeros(uint(64 * l.chunkWords))
-	return (up(delta>>log) | up(-(-delta >> log))) & l.chunks
+	return (up(delta>>l.chunkShift) | up(-(-delta >> l.chunkShift))) & l.chunks
 }
 
 // span returns the words from the first of chunks to the last.

@@ -1,6 +1,7 @@
 package bitmap
 
 import (
+	"math/bits"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -86,6 +87,15 @@ func (a *arena[T]) take(b *budget.Budget, n int) []T {
 }
 
 func (a *arena[T]) reset() { a.page, a.used = 0, 0 }
+
+// expect makes room for about this many notes in an operation, if memory allows.
+func (e *Engine) expect(notes int) {
+	if size := 1 << bits.Len(uint(min(int64(notes), e.room()/256)/2)); size > len(e.memo.buckets) {
+		e.forget()
+		budget.Free(e.b, e.memo.buckets)
+		e.memo.buckets = budget.Make[atomic.Pointer[note]](e.b, size)
+	}
+}
 
 // forget empties the memo.
 func (e *Engine) forget() {

@@ -13,9 +13,10 @@ import (
 // the table reads, those at high positions are fixed throughout a block and pick a cell.
 // Those at low positions become the cell's masks.
 type node struct {
-	table *state.Table
-	cells []cell
-	moves float64 // shifts in the average cell
+	table   *state.Table
+	cells   []cell
+	choices int     // for a low position: the most moves in an entry
+	moves   float64 // shifts in the average cell
 	// The weights, in a cell's index, of the left class, the local state and the right
 	// class. A weight is 0 if its position is low, or makes no difference.
 	left, self, right int
@@ -145,6 +146,9 @@ func (e *Engine) compile(steps state.Steps, p int, mayJump bool) *node {
 			w.charge(entryWork * (c.win.count + 2))
 		}
 	})
+	for entry := 1; p >= e.cut && entry < len(t.Start); entry++ {
+		n.choices = max(n.choices, int(t.Start[entry]-t.Start[entry-1]))
+	}
 	for i := range n.cells {
 		n.moves += float64(len(n.cells[i].shifts)) / float64(cells)
 	}

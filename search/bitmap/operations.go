@@ -20,8 +20,7 @@ func (e *Engine) Single(config state.Config) *Set {
 			return nil
 		}
 		p := w.take()
-		setBits(p.words, bit, 1)
-		e.survey(p)
+		e.insert(p, bit)
 		return w.intern(p)
 	})
 }

@@ -30,6 +30,13 @@ func (l *layout) erase(p *plane) {
 	p.live = 0
 }
 
+func (p *plane) has(bit int) bool { return p.words[bit>>6]>>(bit&63)&1 != 0 }
+
+func (l *layout) insert(p *plane, bit int) {
+	p.words[bit>>6] |= 1 << (bit & 63)
+	p.live |= 1 << (bit >> l.chunkShift)
+}
+
 // survey sets p.live after its words were written directly.
 func (l *layout) survey(p *plane) {
 	for chunk := range bits.Len64(l.chunks) {

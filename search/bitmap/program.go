@@ -19,6 +19,7 @@ type program struct {
 	lastRead []int
 	planes   []*plane
 	stages   [2][]stage
+	targets  []int // the register that each shift of the position in hand leads to
 }
 
 type instruction struct {
@@ -140,6 +141,8 @@ func (w *worker) writeSubsets(r *relation, rt route) {
 		}
 		c := w.lowCell(r, rt, p)
 		stay, moved := r.stay(w.all, p, c), carry{blocked: r.Daemon == state.LocallyCentral}
+		stride, holds := w.stride(p), w.holdsBack(r, p)
+		g.targets = g.targets[:0]
 		for _, from := range stages {
 			if stay != nil && (p > w.cut || !from.idle) {
 				g.emit(register(carry{idle: from.idle}), from.register, stay, from.pending)
@@ -150,12 +153,15 @@ func (w *worker) writeSubsets(r *relation, rt route) {
 			if c.jumps != nil {
 				w.writeMoves(register(moved), from.register, p, c)
 			}
-			for _, s := range c.shifts {
-				to, delta := moved, s.delta*w.stride(p)
-				if w.holdsBack(r, p) {
+			for i, s := range c.shifts {
+				to, delta := moved, s.delta*stride
+				if holds {
 					to.pending, delta = delta, 0
 				}
-				g.emit(register(to), from.register, s.mask, from.pending+delta)
+				if i == len(g.targets) {
+					g.targets = append(g.targets, register(to))
+				}
+				g.emit(g.targets[i], from.register, s.mask, from.pending+delta)
 			}
 		}
 		stages, next = next, stages
@@ -177,7 +183,7 @@ func (w *worker) run(r *relation, rt route, dst, src *plane) {
 		first, last, k = output, input, shiftMask
 	}
 	g.planes[first], g.planes[last] = src, dst
-	w.work += 4 * len(g.code)
+	w.work += instructionWork * len(g.code)
 	for i, in := range g.code {
 		from := g.planes[in.src]
 		if from == nil {

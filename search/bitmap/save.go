@@ -1,7 +1,6 @@
 package bitmap
 
 import (
-	"math/bits"
 	"slices"
 	"sync"
 	"unsafe"
@@ -232,8 +231,7 @@ func (f *folder) divide(v *vertex, src *plane, at, p int) {
 
 // stretch returns the vertex of level p for count bits from bit at on.
 func (f *folder) stretch(src *plane, at, count, p int) *vertex {
-	log := bits.TrailingZeros(uint(64 * f.chunkWords))
-	if src.live&(2<<((at+count-1)>>log)-1)>>(at>>log) == 0 {
+	if src.live&(2<<((at+count-1)>>f.chunkShift)-1)>>(at>>f.chunkShift) == 0 {
 		return nil
 	}
 	key := append(f.key[:0], uint64(p))

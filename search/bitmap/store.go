@@ -181,7 +181,7 @@ func (b *block) contains(bit int) bool {
 	if b.sparse != nil {
 		return b.sparse.Contains(uint32(bit))
 	}
-	return b.words[bit>>6]>>(bit&63)&1 != 0
+	return b.has(bit)
 }
 
 func (b *block) least() int {

@@ -8,17 +8,18 @@ import (
 
 // Work, in about nanoseconds.
 const (
-	kernelWork    = 12  // calling a kernel; each five words then cost one
-	visitWork     = 3   // passing a block in a directory
-	termWork      = 10  // gathering a term
-	recallWork    = 35  // a look-up in the memo
-	noteWork      = 100 // an entry in it
-	internWork    = 200 // finding a block, and again for storing it; each two words then cost one
-	entryWork     = 30  // compiling an entry of a table
-	operationWork = 500
-	compressWork  = 12 // for each word
-	freshBytes    = 3  // bytes of memory first touched for one unit
-	spendEvery    = 1 << 17
+	kernelWork      = 12  // calling a kernel; each five words then cost one
+	instructionWork = 6   // writing one, and fetching it
+	visitWork       = 3   // passing a block in a directory
+	termWork        = 10  // gathering a term
+	recallWork      = 35  // a look-up in the memo
+	noteWork        = 100 // an entry in it
+	internWork      = 200 // finding a block, and again for storing it; each two words then cost one
+	entryWork       = 30  // compiling an entry of a table
+	operationWork   = 500
+	compressWork    = 12 // for each word
+	freshBytes      = 3  // bytes of memory first touched for one unit
+	spendEvery      = 1 << 17
 )
 
 // A worker is the scratch space of one goroutine of the pool.
@@ -34,6 +35,7 @@ type worker struct {
 	notes    notes
 	program  program
 	walk     walk
+	stepper  stepper
 	_        [64]byte // keeps workers off each other's cache lines
 }
 

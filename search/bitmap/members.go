@@ -1,0 +1,172 @@
+package bitmap
+
+import (
+	"iter"
+	"math/bits"
+
+	"ringcheck/state"
+)
+
+// A program costs much the same however few bits are set, and nodes with many local states
+// that read both sides make it long. So where a block has few members for the length of
+// its program, the low part of a step is taken member by member, straight from the tables.
+
+// programLength is about how many instructions the route's program has.
+func (w *worker) programLength(r *relation, rt route) int {
+	length, stages := 0, 1
+	for p := len(w.sizes) - 1; p >= w.cut; p-- {
+		if r.nodes[p] == nil {
+			continue
+		}
+		c := w.lowCell(r, rt, p)
+		length += stages * (1 + len(c.shifts) + len(c.jumps)*jumpCost(w.sizes[p]))
+		if stages = 1; r.Daemon != state.Central && w.holdsBack(r, p) {
+			stages += len(c.shifts)
+		}
+	}
+	return length
+}
+
+// fewerThan reports whether the members of p cost less one by one than a program of this length.
+func (w *worker) fewerThan(length int, r *relation, p *plane) bool {
+	program := length * (instructionWork + kernelWork + bits.OnesCount64(p.live)*w.chunkWords/8)
+	return w.hasAtMost(p, int(w.tuning.members*float64(program)/r.memberWork))
+}
+
+// memberWork is the most that successors can cost.
+func (e *Engine) memberWork(r *relation) float64 {
+	low, successors := r.nodes[e.cut:], 1.0
+	for _, n := range low {
+		if n != nil && r.Daemon == state.Central {
+			successors += float64(n.choices)
+		} else if n != nil && r.Daemon == state.Synchronous {
+			successors *= float64(max(n.choices, 1))
+		} else if n != nil {
+			successors *= float64(1 + n.choices)
+		}
+	}
+	return float64(termWork*len(low)) + visitWork*successors
+}
+
+func (l *layout) members(p *plane) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for rest := p.live; rest != 0; rest &= rest - 1 {
+			first := bits.TrailingZeros64(rest) * l.chunkWords
+			for i, word := range p.words[first:][:l.chunkWords] {
+				for ; word != 0; word &= word - 1 {
+					if !yield(64*(first+i) + bits.TrailingZeros64(word)) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// pushMembers adds to dst the successors of the members of src.
+func (w *worker) pushMembers(r *relation, rt route, dst, src *plane) {
+	for bit := range w.members(src) {
+		for _, next := range w.successors(r, rt, bit) {
+			w.insert(dst, next.bit)
+		}
+	}
+}
+
+// pulledByMembers adds to dst the members of within and both masks that have a successor
+// in the group, unless they are too many. The memo cannot share this result as it does a
+// program's, so it has to win by a margin.
+func (w *worker) pulledByMembers(r *relation, dst *plane, group []term, within *block, masks [2]*mask) bool {
+	const shortProgram, margin = 100, 2
+	rt := group[0].route
+	length := w.programLength(r, rt)
+	if w.tuning.members*float64(length) < shortProgram {
+		return false
+	}
+	candidates, src := w.take(), w.take()
+	defer w.give(candidates)
+	defer w.give(src)
+	w.meet(candidates, w.read(within, 0), masks)
+	if !w.fewerThan(length/margin, r, candidates) {
+		return false
+	}
+	w.unite(src, group)
+	for bit := range w.members(candidates) {
+		for _, next := range w.successors(r, rt, bit) {
+			if src.has(next.bit) {
+				w.insert(dst, bit)
+				break
+			}
+		}
+	}
+	return true
+}
+
+// A partial is a member, part of the way through a step. The flags are those of a carry.
+type partial struct {
+	bit           int
+	blocked, idle bool
+}
+
+// stepper is a worker's scratch space for successors.
+type stepper struct {
+	locals state.Config // by position, for the low ones
+	lists  [2][]partial
+}
+
+// successors lists where the low part of a step can take a bit. The list lasts until the next call.
+func (w *worker) successors(r *relation, rt route, bit int) []partial {
+	s, last := &w.stepper, len(w.sizes)-1
+	if s.locals == nil {
+		s.locals = make(state.Config, last+1, last+33)
+	}
+	w.low.Unpack(uint64(bit), s.locals[w.cut:])
+	list, next := s.lists[0][:0], s.lists[1]
+	if r.Daemon != state.Central {
+		list = append(list, partial{bit, rt&lastBlocked != 0, rt&mustMove != 0})
+	}
+	for p := last; p >= w.cut; p-- {
+		if r.nodes[p] == nil {
+			continue
+		}
+		t, self, stride := r.nodes[p].table, int(s.locals[p]), w.stride(p)
+		left, right := rt.leftClass(), rt.rightClass()
+		if p > w.cut {
+			left = int(t.Left[s.locals[p-1]])
+		}
+		if p < last {
+			right = int(t.Right[s.locals[p+1]])
+		}
+		moves := t.At(left, self, right)
+		if r.Daemon == state.Central {
+			for _, m := range moves {
+				if r.Allows(p, m) {
+					list = append(list, partial{bit: bit + (int(m.To)-self)*stride})
+				}
+			}
+			continue
+		}
+		next = next[:0]
+		if r.Mover != p && (r.Daemon != state.Synchronous || len(moves) == 0) {
+			for _, from := range list {
+				if p > w.cut || !from.idle {
+					next = append(next, partial{bit: from.bit, idle: from.idle})
+				}
+			}
+		}
+		for _, m := range moves {
+			if !r.Allows(p, m) || p == w.cut && rt&firstBlocked != 0 {
+				continue
+			}
+			apart := r.Daemon == state.LocallyCentral
+			for _, from := range list {
+				if !from.blocked {
+					next = append(next, partial{bit: from.bit + (int(m.To)-self)*stride, blocked: apart})
+				}
+			}
+		}
+		list, next = next, list
+	}
+	s.lists = [2][]partial{list, next}
+	w.work += termWork*(last+1-w.cut) + visitWork*len(list)
+	return list
+}
