@@ -87,7 +87,8 @@ func BenchmarkSave(b *testing.B) {
 
 // BenchmarkSerialShare times every piece of a peel on one worker. serial-% is the time
 // outside parallel loops. projected-64 is the speed-up, in charged work, if 64 workers took
-// the same pieces in turn and never got in each other's way.
+// the same pieces in turn and never got in each other's way. It overcharges the first
+// piece, which here computes alone what all pieces share.
 func BenchmarkSerialShare(b *testing.B) {
 	for _, j := range jobs {
 		b.Run(j.String(), func(b *testing.B) {

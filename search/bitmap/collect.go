@@ -65,6 +65,7 @@ func (e *Engine) tidy() {
 // the epoch plus one for a block in use.
 func (e *Engine) collect() {
 	s := &e.store
+	e.forget()
 	s.epoch += 2
 	e.full.seen.Store(s.epoch + 1)
 	e.parallel(e.pieces, func(_ *worker, piece int) {

@@ -73,7 +73,7 @@ type trial struct {
 	configs []state.Config
 }
 
-// eachTrial runs f on random rings, cut anywhere, with every block a piece of work and a
+// eachTrial runs f on random rings, cut anywhere, with tiny pieces of work, and mostly with a
 // collection before every operation.
 func eachTrial(t *testing.T, seeds int, f func(trial)) {
 	if testing.Short() {
@@ -83,11 +83,14 @@ func eachTrial(t *testing.T, seeds int, f func(trial)) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			rng := rand.New(rand.NewPCG(uint64(seed), 1))
 			ring := randomRing(rng, []int{30, 300, 300, 6000}[seed%4])
-			tune := tuning{cut: 1 + rng.IntN(len(ring.Nodes)-1), pieceWork: 200, slack: -1 << 40, quota: 1 << 30}
+			tune := tuning{cut: 1 + rng.IntN(len(ring.Nodes)-1), pieces: 1 + rng.IntN(64), pieceWork: 200, slack: -1 << 40, quota: 1 << 30}
 			if seed%5 < 2 {
 				tune.branching = 1e9
 			}
 			tune.members = []float64{0, 0, 1, 1e6}[rng.IntN(4)]
+			if seed%11 < 4 {
+				tune.slack = 1 << 30
+			}
 			if seed%7 == 0 {
 				tune.quota = 4000
 			}

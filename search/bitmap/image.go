@@ -41,6 +41,7 @@ type relation struct {
 type lastImage struct {
 	relation     *relation
 	from, result *Set
+	work         int64
 	blocks       []*block  // of from
 	orphan       directory // that of from, once it is swept: it is not yet free for reuse
 }
@@ -108,21 +109,28 @@ func (e *Engine) Image(steps *search.Relation, from, within *Set) *Set {
 	branching := e.branching(im.relation)
 	// A block has a note for each route, which depends on the two outer high positions.
 	e.expect(min(from.count, within.count) * int(min(branching, float64(e.sizes[0]*e.sizes[e.cut-1]))))
+	e.tidy()
+	e.resume(im.relation)
 	if branching > max(e.tuning.branching, 1) {
 		im.outline, im.before = e.trace(from.blocks), nil
 	}
+	// What the last step of a fixpoint cost is the best guide to how many workers pay off.
+	load, start := min(from.count, within.count)*int(min(branching, 1e3)), e.b.Spent()
+	if im.relation == last.relation {
+		load = max(load, int(last.work)/e.blockWork())
+	}
 	var result *Set
 	if max(4, branching/16)*float64(from.count) < float64(within.count) {
-		result = e.scoutAndPull(im, from, within)
+		result = e.scoutAndPull(im, from, within, load)
 	} else {
-		result = e.build(within.count, within.holds, func(w *worker, index int) *block {
+		result = e.fill(load, within.holds, func(w *worker, index int) *block {
 			return w.pull(im, index, within.blocks[index])
 		})
 	}
 	if last.orphan.blocks != nil {
 		e.directories = append(e.directories, last.orphan)
 	}
-	e.last = lastImage{relation: im.relation, from: from, result: result, blocks: from.blocks}
+	e.last = lastImage{relation: im.relation, from: from, result: result, blocks: from.blocks, work: e.b.Spent() - start}
 	return result
 }
 

@@ -11,7 +11,7 @@ import (
 )
 
 // Rings are regular, so most blocks of a result come from the same operands as some other
-// block. Within one operation the memo computes each distinct recipe exactly once,
+// block. The memo computes each distinct recipe exactly once,
 // whichever worker meets it first, and so the work does not depend on the workers.
 
 // A term is one operand of a recipe: a block, cut down by two masks.
@@ -58,9 +58,11 @@ type memo struct {
 	buckets []atomic.Pointer[note]
 	// quota is the bytes left for notes, and for blocks that only notes hold.
 	quota atomic.Int64
+	// relation is that of the images whose notes these are, or nil for another operation.
+	relation *relation
 }
 
-// notes is a worker's space for notes, which every operation reuses.
+// notes is a worker's space for notes, which it reuses when the memo forgets.
 type notes struct {
 	notes   arena[note]
 	terms   arena[term]
@@ -97,16 +99,31 @@ func (e *Engine) expect(notes int) {
 	}
 }
 
-// forget empties the memo.
-func (e *Engine) forget() {
-	e.memo.quota.Store(min(e.tuning.quota, e.room()/4))
-	used := 0
+// resume readies the memo for an image. It keeps the notes of earlier images under the
+// same relation, since a peel meets the same blocks again, unless it is half spent.
+func (e *Engine) resume(r *relation) {
+	if e.memo.relation != r || e.memo.quota.Load() < e.grant()/2 || e.usedBuckets() > len(e.memo.buckets)/4*3 {
+		e.forget()
+	}
+	e.memo.relation = r
+}
+
+func (e *Engine) grant() int64 { return min(e.tuning.quota, e.room()/4) }
+
+func (e *Engine) usedBuckets() (used int) {
 	for _, w := range e.workers {
 		if w != nil {
 			used += len(w.notes.buckets)
 		}
 	}
-	many := used > len(e.memo.buckets)/32
+	return used
+}
+
+// forget empties the memo.
+func (e *Engine) forget() {
+	e.memo.relation = nil
+	e.memo.quota.Store(e.grant())
+	many := e.usedBuckets() > len(e.memo.buckets)/32
 	if many {
 		clear(e.memo.buckets)
 	}

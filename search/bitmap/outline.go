@@ -38,7 +38,6 @@ func (e *Engine) trace(blocks []*block) outline {
 			e.outline = append(e.outline, budget.Make[*block](e.b, e.blocks/e.stride(p)))
 		}
 	}
-	e.forget()
 	for p := e.cut - 2; p >= 0; p-- {
 		names, size := e.outline[p], e.sizes[p+1]
 		e.ranges(len(names), len(blocks)*recallWork/e.tuning.pieceWork, func(w *worker, from, to int) {
@@ -62,7 +61,7 @@ func (w *worker) name(p int, children []*block) *block {
 	if len(w.terms.list) == 0 {
 		return nil
 	}
-	r := newRecipe(nil, uint64(p), w.terms.list)
+	r := newRecipe(nil, uint64(p+1), w.terms.list)
 	return w.recall(r, blockOverhead).settle(func() *block { return &block{hash: r.hash} })
 }
 

@@ -21,7 +21,7 @@ func (m *marks) add(index, pieceShift int) {
 	}
 }
 
-func (e *Engine) scoutAndPull(im *image, from, within *Set) *Set {
+func (e *Engine) scoutAndPull(im *image, from, within *Set, load int) *Set {
 	wanted := &e.wanted
 	if wanted.blocks == nil {
 		*wanted = marks{budget.Make[atomic.Bool](e.b, e.blocks), budget.Make[atomic.Bool](e.b, e.pieces)}
@@ -38,7 +38,7 @@ func (e *Engine) scoutAndPull(im *image, from, within *Set) *Set {
 	})
 	defer clear(wanted.pieces)
 	marked := func(piece int) bool { return wanted.pieces[piece].Load() }
-	return e.build(4*from.count, marked, func(w *worker, index int) *block {
+	return e.fill(4*load, marked, func(w *worker, index int) *block {
 		if !wanted.blocks[index].Load() {
 			return nil
 		}

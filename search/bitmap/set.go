@@ -34,12 +34,9 @@ func (e *Engine) extent(piece int) (from, to int) {
 // blockWork is a guess at what an operation spends on a block.
 func (l *layout) blockWork() int { return internWork + 4*l.words }
 
-// split sizes the pieces: as many as are worth a worker's while, up to a number that keeps
-// a large machine busy.
+// split sizes the pieces, so that there are enough for a large machine and few enough to scan.
 func (e *Engine) split() {
-	const mostPieces = 1024
-	least := max(e.tuning.pieceWork/e.blockWork()/2, (e.blocks-1)/mostPieces+1)
-	e.pieceShift = bits.Len(uint(least - 1))
+	e.pieceShift = bits.Len(uint((e.blocks - 1) / e.tuning.pieces))
 	e.pieces = (e.blocks-1)>>e.pieceShift + 1
 }
 
@@ -60,6 +57,11 @@ func (e *Engine) newSet() *Set {
 func (e *Engine) build(load int, test func(piece int) bool, f func(w *worker, index int) *block) *Set {
 	e.tidy()
 	e.forget()
+	return e.fill(load, test, f)
+}
+
+// fill is build with the memo as it stands.
+func (e *Engine) fill(load int, test func(piece int) bool, f func(w *worker, index int) *block) *Set {
 	s := e.newSet()
 	e.visit(load, func(piece int) bool { return s.holds(piece) || test(piece) }, func(w *worker, piece int) {
 		from, to := e.extent(piece)
