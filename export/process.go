@@ -144,8 +144,9 @@ func assignments(n node, r rule) []string {
 		case computed == nil:
 			computed = []string{target + " = " + value.text}
 		default:
-			staged = slices.Insert(staged, 0, "staged_"+assign.Name+" = "+value.text)
-			computed = append(computed, target+" = staged_"+assign.Name)
+			stage := identifier("staged", assign.Name)
+			staged = slices.Insert(staged, 0, stage+" = "+value.text)
+			computed = append(computed, target+" = "+stage)
 		}
 	}
 	return slices.Concat(staged, computed, constants)

@@ -10,6 +10,7 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"ringcheck/budget"
 	"ringcheck/lang"
@@ -111,7 +112,7 @@ func (m *model) header() {
 
 func (m *model) declarations() {
 	for value, symbol := range m.protocol.Symbols {
-		m.line("#define sym_%s %d", symbol, value)
+		m.line("#define %s %d", identifier("sym", symbol), value)
 	}
 	for _, n := range m.nodes {
 		var fields []string
@@ -124,7 +125,7 @@ func (m *model) declarations() {
 	if len(m.protocol.Vars) > 1 {
 		var staged []string
 		for _, variable := range m.protocol.Vars {
-			staged = append(staged, "staged_"+variable.Name)
+			staged = append(staged, identifier("staged", variable.Name))
 		}
 		m.line("hidden int %s; /* make assignments simultaneous */", strings.Join(staged, ", "))
 	}
@@ -141,6 +142,23 @@ func (m *model) declarations() {
 		m.line("bit idle[%d]; /* a guess of the nodes that the run never enables */", len(m.nodes))
 	}
 	m.line("")
+}
+
+// identifier gives a user's name a prefix, so that it cannot be a word of Promela, of C or of
+// SPIN's verifier. Letters beyond ASCII are spelt as numbers, under a prefix of their own.
+func identifier(prefix, name string) string {
+	if utf8.RuneCountInString(name) == len(name) {
+		return prefix + "_" + name
+	}
+	spelt := prefix + "u_"
+	for _, letter := range name {
+		if letter >= utf8.RuneSelf || letter == '_' {
+			spelt += fmt.Sprintf("_%x_", letter)
+		} else {
+			spelt += string(letter)
+		}
+	}
+	return spelt
 }
 
 // declare gives a variable the fewest bits, since SPIN hashes and stores them all.

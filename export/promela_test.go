@@ -169,6 +169,8 @@ func TestTraps(t *testing.T) {
 		{"*/ c_code { exit(0); } /*\n *   ./pan -V", `ring 2 var do: {od, skip, linux} var state: bool var inside: bool
 			def proctype = do != od node all { printf: proctype -> do := od, state := inside, inside := state }
 			legitimate timeout: forall(i: !proctype[i]) silent`, "", ""},
+		{"names beyond ASCII", `ring 2 var é: {α, β} var _e9_: bool var λ: bool def prêt = é != α
+			node all { règle(σ in {α}): prêt -> é := σ, λ := _e9_, _e9_ := λ } legitimate tōn: forall(i: !prêt[i]) silent`, "", ""},
 		{"weak fairness is not enough", flicker, state.Weak, check.Cycle},
 		{"strong fairness is", flicker, state.Strong, ""},
 		{"weak fairness is enough", strings.Replace(flicker, " && left.x == 1", "", 1), state.Weak, ""},

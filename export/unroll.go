@@ -14,9 +14,6 @@ const maxWork = 1 << 22
 
 // An unroller turns expressions into terms. Parameters and id become numbers, and
 // quantifiers and choices are written out.
-//
-// Every name of the user's gets a prefix, so that none can be a word of Promela, of C or
-// of SPIN's verifier: n3_x is x at node 3, and likewise def_, sym_ and staged_.
 type unroller struct {
 	budget   *budget.Budget
 	protocol *lang.Protocol
@@ -65,7 +62,7 @@ func newUnroller(b *budget.Budget, p *lang.Protocol, ring *state.Ring) *unroller
 			n.locals = append(n.locals, values)
 		}
 		for v, variable := range p.Vars {
-			t := atom(fmt.Sprintf("n%d_%s", compiled.ID, variable.Name), compiled.Locals[0][v], compiled.Locals[0][v])
+			t := atom(identifier(fmt.Sprint("n", compiled.ID), variable.Name), compiled.Locals[0][v], compiled.Locals[0][v])
 			for _, local := range compiled.Locals {
 				t.low, t.high = min(t.low, local[v]), max(t.high, local[v])
 			}
@@ -145,7 +142,7 @@ func (u *unroller) constant(t lang.Type, value int64) term {
 	case lang.Boolean:
 		return truth(value != 0)
 	case lang.Symbol:
-		return atom("sym_"+u.protocol.Symbols[value], value, value)
+		return atom(identifier("sym", u.protocol.Symbols[value]), value, value)
 	}
 	return number(value)
 }
@@ -261,9 +258,9 @@ func (u *unroller) call(e *lang.Expr, s scope) term {
 		case len(frame) > 0:
 			return body()
 		case e.Def.Body.Uses&(lang.UsesID|lang.UsesSelf|lang.UsesNeighbour) == 0:
-			return u.named("def_"+e.Def.Name, body)
+			return u.named(identifier("def", e.Def.Name), body)
 		}
-		return u.named(fmt.Sprintf("n%d_%s", i, e.Def.Name), body)
+		return u.named(identifier(fmt.Sprint("n", i), e.Def.Name), body)
 	})
 }
 
