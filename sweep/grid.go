@@ -19,7 +19,8 @@ const MaxCells = 1_000_000
 // A Grid is a list of cells: each point of the parameters, under each daemon in turn.
 type Grid struct {
 	names   []string
-	points  [][]int64
+	points  int
+	values  []int64 // those of each point in turn, in the order of names
 	daemons []state.Daemon
 	// The grid is every stride-th cell of the whole list, from first on.
 	first, stride int
@@ -30,7 +31,7 @@ func ParseGrid(args []string, daemons []state.Daemon) (*Grid, error) {
 	if len(daemons) == 0 {
 		daemons = []state.Daemon{""}
 	}
-	g := &Grid{points: [][]int64{nil}, daemons: daemons, stride: 1}
+	g := &Grid{points: 1, daemons: daemons, stride: 1}
 	for _, arg := range args {
 		name, text, found := strings.Cut(arg, "=")
 		switch name = strings.TrimSpace(name); {
@@ -46,7 +47,7 @@ func ParseGrid(args []string, daemons []state.Daemon) (*Grid, error) {
 		if err := g.extend(values); err != nil {
 			return nil, err
 		}
-		if len(g.points) == 0 {
+		if g.points == 0 {
 			return nil, fmt.Errorf("%s leaves no cells: a range runs from its least value to its greatest", arg)
 		}
 		g.names = append(g.names, name)
@@ -54,11 +55,15 @@ func ParseGrid(args []string, daemons []state.Daemon) (*Grid, error) {
 	return g, nil
 }
 
+func (g *Grid) point(i int) []int64 { return g.values[i*len(g.names):][:len(g.names)] }
+
 // extend gives every point one more parameter.
 func (g *Grid) extend(values *lang.Values) error {
-	var points [][]int64
+	var extended []int64
+	points := 0
 	seen := map[int64]bool{}
-	for _, point := range g.points {
+	for i := range g.points {
+		point := g.point(i)
 		ranges, err := state.Ranges(values, point)
 		if err != nil {
 			return err
@@ -72,17 +77,17 @@ func (g *Grid) extend(values *lang.Values) error {
 					}
 					seen[v] = true
 				}
-				if (len(points)+1)*len(g.daemons) > MaxCells {
+				if points++; points*len(g.daemons) > MaxCells {
 					return fmt.Errorf("the grid has more than the limit of %s cells: split it into several sweeps", humanize.Comma(MaxCells))
 				}
-				points = append(points, slices.Concat(point, []int64{v}))
+				extended = append(append(extended, point...), v)
 			}
 		}
 		if len(seen) > 0 {
 			seen = map[int64]bool{}
 		}
 	}
-	g.points = points
+	g.points, g.values = points, extended
 	return nil
 }
 
@@ -100,16 +105,16 @@ func ParsePoint(args []string) (map[string]int64, error) {
 }
 
 // Len is the number of cells.
-func (g *Grid) Len() int { return (len(g.points)*len(g.daemons) - g.first + g.stride - 1) / g.stride }
+func (g *Grid) Len() int { return (g.points*len(g.daemons) - g.first + g.stride - 1) / g.stride }
 
 // At returns a cell's parameters and daemon.
 func (g *Grid) At(index int) (map[string]int64, state.Daemon) {
 	index = g.first + index*g.stride
 	params := make(map[string]int64, len(g.names))
-	for i, value := range g.points[index%len(g.points)] {
+	for i, value := range g.point(index % g.points) {
 		params[g.names[i]] = value
 	}
-	return params, g.daemons[index/len(g.points)]
+	return params, g.daemons[index/g.points]
 }
 
 // A Shard is the I-th of N shares of a grid, from 1. The zero Shard is all of it.

@@ -2,9 +2,12 @@ package sweep
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
+	"ringcheck/check"
+	"ringcheck/protocols"
 	"ringcheck/state"
 )
 
@@ -55,5 +58,14 @@ func TestShards(t *testing.T) {
 		if got := cellsOf(g.Share(shard)); got != want {
 			t.Errorf("%v: got %q, want %q", shard, got, want)
 		}
+	}
+}
+
+func TestARunningCellIsNamedInOrderOfDeclaration(t *testing.T) {
+	p, err := protocols.Load("dijkstra")
+	must(t, err)
+	want := check.Params{{Name: "N", Value: 3}, {Name: "K", Value: 2}}
+	if got := plan(t, p, "K=2", "N=3").named(0).Params; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 	"sync"
 
@@ -183,15 +181,9 @@ func (s *Sweep) at(index int) (map[string]int64, check.Options) {
 	return params, options
 }
 
-// named returns a cell with the parameters that the grid gives it, and no outcome.
+// named returns a cell with its parameters and no outcome.
 func (s *Sweep) named(index int) Cell {
-	params, daemon := s.Grid.At(index)
-	return Cell{Protocol: s.Protocol.Name, Params: ordered(params), Daemon: daemon}
-}
-
-func ordered(params map[string]int64) (list check.Params) {
-	for _, name := range slices.Sorted(maps.Keys(params)) {
-		list = append(list, state.Param{Name: name, Value: params[name]})
-	}
-	return list
+	params, options := s.at(index)
+	question, _ := Question(s.Protocol, params, options) // the cell's own run reports the error
+	return Cell{Protocol: question.Protocol, Params: question.Params, Daemon: question.Daemon}
 }
