@@ -138,6 +138,15 @@ func TestPageInChromium(t *testing.T) {
 		contains(t, p.text("#headline"), "skipped (N must be odd)")
 	})
 
+	t.Run("laptop", func(t *testing.T) {
+		p := visit(t, browser, showSweep(t, triangle(5), HTML))
+		p.MustSetViewport(1280, 640, 1, false)
+		p.MustElementX(`//*[@data-cell][contains(., "N=5 K=4,")]`).MustClick()
+		if hidden := p.MustEval(`() => document.querySelector("#controls").getBoundingClientRect().bottom - innerHeight`).Int(); hidden > 0 {
+			t.Errorf("the buttons end %d pixels below the window", hidden)
+		}
+	})
+
 	t.Run("long", func(t *testing.T) {
 		r := cycling(100, 99)
 		p := visit(t, browser, showCheck(t, r, HTML, Style{}))

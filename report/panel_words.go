@@ -71,9 +71,11 @@ func (p *panel) title() string {
 func (p *panel) notes(codes bool) []string {
 	notes := []string{p.tally()}
 	if a, ok := p.leastAxis(); ok && p.isPlane() {
-		notes = append(notes, p.leastNotes(a)...)
+		notes = append(notes, "Least "+a.title()+" is the least value in the grid that stabilizes.")
+		notes = append(notes, p.leastDoubt(len(p.rows.values))...)
 	} else if ok {
 		notes = append(notes, "Least "+a.title()+" here that stabilizes: "+p.least(0)+".")
+		notes = append(notes, p.leastDoubt(1)...)
 	}
 	if r := p.fullest(); r != nil && len(r.Checked) > 0 {
 		var names []string
@@ -106,14 +108,14 @@ func (p *panel) tally() string {
 	return counted(len(p.cells), "cell") + ": " + strings.Join(parts, ", ") + "."
 }
 
-func (p *panel) leastNotes(a axis) []string {
-	notes := []string{"Least " + a.title() + " is the least value in the grid that stabilizes."}
-	for row := range p.rows.values {
+// leastDoubt explains the marks of a least value that is not settled, if the first rows have one.
+func (p *panel) leastDoubt(rows int) []string {
+	for row := range rows {
 		if least := p.least(row); least == "?" || strings.HasPrefix(least, "<") {
-			return append(notes, "There <= and ? mean that a value which is unknown or not run could change it.")
+			return []string{"There <= and ? mean that a value which is unknown or not run could change it."}
 		}
 	}
-	return notes
+	return nil
 }
 
 // inTermsOfRows spells a number of each cell as "N" or "N+1", where it is the rows' parameter

@@ -18,7 +18,8 @@ const (
 	arrowRoom      = 22
 )
 
-// valueColours is Paul Tol's "light" scheme, made for labelled cells and for colour-blind readers.
+// valueColours is Paul Tol's "light" scheme, which is meant as the fill of labelled cells, and stays
+// fairly distinct for colour-blind readers.
 func valueColours() []string {
 	return []string{"#77aadd", "#eedd88", "#ee8866", "#99ddff", "#44bb99", "#ffaabb", "#bbcc33", "#dddddd", "#aaaa00"}
 }

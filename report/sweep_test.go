@@ -101,7 +101,7 @@ func TestShapesOfSweep(t *testing.T) {
 	}{
 		"nothing varies": {cellsOf(cycling(4, 2)), 1, []string{"dijkstra N=4 K=2, central", "5  fails    shortest cycle of 10 steps"}},
 		"one varies": {mixed()[3:7], 1, []string{
-			"dijkstra N=4, central", "3      5  unknown     out of time", "Least K here that stabilizes: <=4.",
+			"dijkstra N=4, central", "3      5  unknown     out of time", "Least K here that stabilizes: <=4.\nThere <= and ? mean",
 		}},
 		"a default follows": {append(cellsOf(passing(3, 3), passing(4, 4)), lacking), 1, []string{
 			"N  K  nodes  verdict", "1            skipped     too small", "4  4      5  stabilizes",
