@@ -52,7 +52,7 @@ func (j *checkJob) addFlags(command *cobra.Command) {
 	j.limits.addFlags(command, "the whole check")
 	j.output.addFormatFlag(command, report.CheckFormats())
 	command.Flags().BoolVar(&j.output.fullTrace, "full-trace", false, "leave no step and no node out of a long trace")
-	command.Flags().StringVar(&j.proof, "proof", "", "write a certificate of the verdict to `FILE`")
+	command.Flags().Var((*fileName)(&j.proof), "proof", "write a certificate of the verdict to `FILE`")
 }
 
 func (j *checkJob) run(args []string) error {
@@ -136,6 +136,8 @@ func probeProofPath(path, protocol string) error {
 			return errors.New("this is not a plain file")
 		case filepath.Ext(path) == ".ring" || err == nil && os.SameFile(source, target):
 			return errors.New("this is a protocol, and the certificate would replace it")
+		case filepath.Ext(path) == ".jsonl":
+			return errors.New("this is named like a journal, and the certificate would replace it")
 		}
 	}
 	probe, err := os.CreateTemp(filepath.Dir(path), ".ringcheck-")

@@ -70,6 +70,12 @@ func (o *output) trim(r *check.Result) {
 	}
 }
 
+func isStdout(path string) bool {
+	file, fileErr := os.Stat(path)
+	stdout, stdoutErr := os.Stdout.Stat()
+	return fileErr == nil && stdoutErr == nil && file.Mode().IsRegular() && os.SameFile(file, stdout)
+}
+
 // printJSON prints one line.
 func printJSON(value any) error { return written(json.NewEncoder(os.Stdout).Encode(value)) }
 

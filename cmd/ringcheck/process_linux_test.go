@@ -145,3 +145,14 @@ func TestFalseCertificateDoesNotHold(t *testing.T) {
 	must(t, proof.WriteFile(b, "n.proof", certificate))
 	run(t, exitNo, "verify", "n.proof").says(t, "does not hold")
 }
+
+func TestOutputIsNotMixedIntoTheJournal(t *testing.T) {
+	t.Parallel()
+	journal := t.TempDir() + "/runs.jsonl"
+	run(t, exitYes, "sweep", "dijkstra", "N=2", "--journal", journal)
+	_, wait := start(t, "sh", "-c", `ringcheck sweep dijkstra N=3 --journal "$0" >> "$0"`, journal)
+	wait(exitBadInput).says(t, "redirected into the journal")
+	if report := run(t, exitYes, "report", journal); report.stderr != "" {
+		t.Error(report.stderr)
+	}
+}

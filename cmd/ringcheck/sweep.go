@@ -52,7 +52,7 @@ is undecided.`,
 	addCheckFlags(command, &job.options)
 	job.limits.addFlags(command, "each cell")
 	job.output.addFormatFlag(command, report.SweepFormats())
-	flags.StringVar(&job.journal, "journal", "", "keep each finished cell in `FILE`, and reuse those that it has")
+	flags.Var((*fileName)(&job.journal), "journal", "keep each finished cell in `FILE`, and reuse those that it has")
 	flags.Var(&job.shard, "shard", "take only the I-th of N shares of the grid, counting from 1")
 	flags.BoolVar(&job.slurm, "slurm", false, "submit the cells that the journal lacks as a Slurm job array")
 	flags.IntVar(&job.tasks, "slurm-tasks", 100, "split the grid into at most `COUNT` tasks")
@@ -73,6 +73,8 @@ func (j *sweepJob) run(command *cobra.Command, args []string) (err error) {
 		return errors.New("--slurm needs --journal FILE, on a file system that the cluster's nodes share")
 	case j.slurm && j.shard != sweep.Shard{}:
 		return errors.New("--slurm splits the grid itself: leave out --shard")
+	case isStdout(j.journal):
+		return errors.New("the output is redirected into the journal, and would garble it: send it to another file")
 	case j.tasks < 1:
 		return errors.New("--slurm-tasks must be at least 1")
 	}
@@ -113,7 +115,23 @@ func (j *sweepJob) withJournal(plan *sweep.Sweep, f func() error) (err error) {
 // streamDelay is how long a sweep runs before its text lists cells as they come.
 const streamDelay = time.Second
 
+// cellBytes is about what a cell takes, without its traces, from its end until the grid is printed.
+const cellBytes = 1536
+
+// roomForGrid refuses a grid whose finished cells would crowd out the checks. JSON keeps none.
+func (j *sweepJob) roomForGrid(cells int) error {
+	need, limit := int64(cells)*cellBytes, memoryLimit(int64(j.limits.memory))
+	if j.output.format == formatJSON || need <= max(limit, leastLimit) {
+		return nil
+	}
+	return exit{exitUndecided, fmt.Errorf("the grid is too large to keep until it is printed: %w\n  raise --memory, or use --shard or --format json",
+		&budget.MemoryError{Need: float64(need), Limit: limit})}
+}
+
 func (j *sweepJob) runHere(plan *sweep.Sweep) error {
+	if err := j.roomForGrid(plan.Grid.Len()); err != nil {
+		return err
+	}
 	s := j.limits.start()
 	plan.Limits = sweep.Limits{Workers: s.workers, Timeout: s.timeout, Overflow: s.heap.tend}
 	plan.Memory, plan.Warn = s.memory, s.progress.say

@@ -113,10 +113,11 @@ func (v verification) text(withSource bool) string {
 	return printable(strings.Join(lines, "\n")) + "\n"
 }
 
-// printable keeps the control characters in a stranger's file away from the terminal.
+// printable keeps what would act and not show in a stranger's file, such as an escape or a change
+// of direction, away from the terminal.
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+		if !unicode.IsGraphic(r) && r != '\n' && r != '\t' {
 			return unicode.ReplacementChar
 		}
 		return r
