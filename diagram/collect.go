@@ -20,6 +20,10 @@ func (s *Store) Crowded() bool {
 // Collect reclaims the nodes that no root leads to, and updates the roots. Every other
 // Node that the caller holds becomes invalid.
 func (s *Store) Collect(roots []*Node) {
+	// Searches also sweep while a halt unwinds them. A collection must not start then, and one
+	// that was halted halfway must not leave the store Crowded.
+	s.live = len(s.arena)
+	s.b.Poll()
 	moved := s.perNode()
 	defer budget.Free(s.b, moved)
 	var reach func(v Node)

@@ -1,6 +1,7 @@
 package diagram
 
 import (
+	"context"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -93,5 +94,35 @@ func TestInvariant(t *testing.T) {
 		if set.Invariant(swap) != want {
 			t.Errorf("last value %d: want %v", value, want)
 		}
+	}
+}
+
+// Searches sweep in deferred calls, so they ask for a collection while a halt unwinds them.
+func TestAHaltedCollectionIsNotRunAgain(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	b := budget.New(context.Background(), 1, budget.NewMemory(1<<30), nil)
+	var s *Store
+	finished := b.Try(1e8, func(b *budget.Budget) {
+		s = NewStore(b, testSizes)
+		var roots []*Node
+		for range 300 {
+			randomPlain(random).build(s, 0)
+			root := randomPlain(random).build(s, 0)
+			roots = append(roots, &root)
+		}
+		b.Reserve(b.MemoryLeft() - 8*int64(len(s.arena)))
+		if !s.Crowded() {
+			t.Error("a collection was not due")
+		}
+		defer func() {
+			if s.Crowded() {
+				t.Error("a store with half of its nodes moved asks for a collection")
+			}
+		}()
+		b.Spend(1e8 - b.Spent())
+		s.Collect(roots)
+	})
+	if finished {
+		t.Error("the collection was not halted")
 	}
 }
