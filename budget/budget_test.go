@@ -93,3 +93,24 @@ func TestCrowdedBlamesOnlyNeighbours(t *testing.T) {
 		t.Errorf("second: %v, crowded %v", err, second.Crowded())
 	}
 }
+
+func TestRaceRetriesPastALaneThatWithdraws(t *testing.T) {
+	lane := func(after int64, then func()) Lane {
+		return Lane{steady, func(b *Budget) { b.Spend(after); b.Reserve(80); then() }}
+	}
+	neverFits := Lane{steady, func(b *Budget) { b.Reserve(50); b.Spend(5e6); b.Reserve(60) }}
+	b := New(context.Background(), 1, NewMemory(100), nil)
+	if err := Guard(func() { b.Race(lane(1e6, Withdraw), neverFits) }); !isMemory(err) {
+		t.Errorf("got %v", err)
+	}
+	winner := -1
+	if err := Guard(func() { winner = b.Race(lane(1e6, Withdraw), lane(2e6, func() {}), neverFits) }); winner != 1 {
+		t.Errorf("lane %d won: %v", winner, err)
+	}
+}
+
+func TestAnInnerTryDoesNotHideTheEndOfTheOuter(t *testing.T) {
+	if Unlimited(1).Try(10, func(b *Budget) { b.Try(20, func(b *Budget) { b.Spend(30) }) }) {
+		t.Error("20 units fitted in 10")
+	}
+}

@@ -36,10 +36,14 @@ func (b *Budget) Race(lanes ...Lane) int {
 			break
 		}
 		scope := b.Scope()
-		if err = Guard(func() { lanes[i].Run(scope) }); err == nil {
+		retried := Guard(func() { lanes[i].Run(scope) })
+		if retried == nil {
 			return i
 		}
 		scope.Close()
+		if !errors.Is(retried, errWithdrawn) {
+			err = retried
+		}
 	}
 	Halt(err)
 	return -1

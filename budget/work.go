@@ -52,6 +52,6 @@ func (b *Budget) Try(units int64, f func(*Budget)) bool {
 	if err != nil && !isMemory(err) && scope.Spent() <= units {
 		Halt(err)
 	}
-	b.Poll()
+	b.Spend(0) // the work that ended f may have been the last of b's too
 	return err == nil
 }
