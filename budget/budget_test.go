@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"testing"
 )
@@ -112,5 +113,29 @@ func TestRaceRetriesPastALaneThatWithdraws(t *testing.T) {
 func TestAnInnerTryDoesNotHideTheEndOfTheOuter(t *testing.T) {
 	if Unlimited(1).Try(10, func(b *Budget) { b.Try(20, func(b *Budget) { b.Spend(30) }) }) {
 		t.Error("20 units fitted in 10")
+	}
+}
+
+func TestEachThatFitsRunsACrowdedPieceAgainAlone(t *testing.T) {
+	b := New(context.Background(), 2, NewMemory(100), nil)
+	holding, refused := make(chan struct{}), make(chan struct{})
+	tell := sync.OnceFunc(func() { close(refused) })
+	var done [2]bool
+	b.EachThatFits(2, func(i int) {
+		scope := b.Scope()
+		defer scope.Close()
+		if i == 0 {
+			scope.Reserve(60)
+			close(holding)
+			<-refused
+		} else {
+			defer tell()
+			<-holding
+			scope.Reserve(60)
+		}
+		done[i] = true
+	})
+	if done != [2]bool{true, true} {
+		t.Errorf("done: %v", done)
 	}
 }

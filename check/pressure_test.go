@@ -1,0 +1,128 @@
+package check_test
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"ringcheck/budget"
+	"ringcheck/check"
+	"ringcheck/lang"
+	"ringcheck/proof/verify"
+	"ringcheck/state"
+)
+
+// certified returns a verdict whose certificate the verifier accepts.
+func certified(t *testing.T, b *budget.Budget, p *lang.Protocol, params params, o check.Options) *check.Result {
+	t.Helper()
+	o.Proof = true
+	r, certificate, err := check.Run(b, p, params, o)
+	if err == nil && certificate == nil {
+		err = errors.New(r.Reason)
+	}
+	if err == nil {
+		_, err = verify.Check(budget.Unlimited(1), certificate)
+	}
+	if err != nil {
+		t.Fatalf("%s %v, %+v: %v", p.Name, params, o, err)
+	}
+	return r
+}
+
+func limited(workers int, memory int64) *budget.Budget {
+	return budget.New(context.Background(), workers, budget.NewMemory(memory), nil)
+}
+
+// So little memory makes the diagrams collect all the time and stop growing their cache.
+func TestTightMemoryChangesNoAnswer(t *testing.T) {
+	for _, c := range []struct {
+		name   string
+		params params
+		daemon state.Daemon
+	}{
+		{"dijkstra", params{"N": 5, "K": 6}, state.Distributed},
+		{"dijkstra-three-state", params{"N": 7}, state.Central},
+		{"ghosh", params{"N": 5}, state.LocallyCentral},
+		{"hsu-huang", params{"N": 8}, state.Central},
+		{"hoepman-orientation", params{"N": 3}, state.Central},
+	} {
+		p, o := load(t, c.name), check.Options{Daemon: c.daemon, WorstCase: true, Rounds: true}
+		got := certified(t, limited(2, 700<<10), p, c.params, o)
+		o.Engine = check.Bitmap
+		want := run(t, 1, p, c.params, o)
+		if got.Verdict != check.Stabilizes || got.WorstCaseSteps != want.WorstCaseSteps || got.WorstCaseRounds != want.WorstCaseRounds {
+			t.Errorf("%s:\n%.400s\nwant\n%.400s", c.name, timeless(t, got), timeless(t, want))
+		}
+	}
+}
+
+func TestLaterLanesWinOnAnyNumberOfWorkers(t *testing.T) {
+	for _, c := range []struct {
+		name   string
+		params params
+		o      check.Options
+		want   string // in the JSON
+	}{
+		{"boulinier-petit-villain", params{"N": 5}, check.Options{WorstCase: true}, `"engine":"bitmap"`},
+		{"fich-johnen", params{"N": 5}, check.Options{}, `"reductions":["exact-laps","shift"`},
+		// Only a glance finds this cycle: the core is out of reach.
+		{"gouda-acharya", params{"N": 60}, check.Options{Daemon: state.Synchronous}, `"steps":2,"minimal":true`},
+	} {
+		p := load(t, c.name)
+		one, many := timeless(t, run(t, 1, p, c.params, c.o)), timeless(t, run(t, 5, p, c.params, c.o))
+		if one != many || !strings.Contains(one, c.want) {
+			t.Errorf("%s: want %s in both of\n%.600s\n%.600s", c.name, c.want, one, many)
+		}
+	}
+}
+
+// The search for the core drops out of the race, which leaves the glance and the central daemon's cycle.
+func TestACycleIsShownWhereTheCoreDoesNotFit(t *testing.T) {
+	p, size := load(t, "dijkstra"), params{"N": 12, "K": 5}
+	for _, daemon := range []state.Daemon{state.LocallyCentral, state.Distributed} {
+		got := certified(t, limited(1, 300<<10), p, size, check.Options{Daemon: daemon}).Counterexample
+		// The central daemon's shortest cycle has K * (N + 1) steps.
+		if got == nil || got.Kind != check.Cycle || got.Minimal || got.LowerBound < 1 || got.LowerBound >= got.Steps || got.Steps > 65 {
+			t.Errorf("%s: %+v", daemon, got)
+		}
+	}
+}
+
+// A fuse is a context that ends once it has been polled a given number of times.
+type fuse struct {
+	context.Context
+	polls  atomic.Int64
+	cancel context.CancelCauseFunc
+}
+
+var errBlown = errors.New("the fuse blew")
+
+func newFuse(polls int64) *fuse {
+	f := &fuse{}
+	f.Context, f.cancel = context.WithCancelCause(context.Background())
+	f.polls.Store(polls)
+	return f
+}
+
+func (f *fuse) Done() <-chan struct{} {
+	if f.polls.Add(-1) == 0 {
+		f.cancel(errBlown)
+	}
+	return f.Context.Done()
+}
+
+func TestAnInterruptAnywhereIsTheReason(t *testing.T) {
+	p := load(t, "dijkstra-three-state")
+	for polls := int64(1); ; polls += 1 + polls/4 {
+		b := budget.New(newFuse(polls), 1, budget.NewMemory(1<<20), nil)
+		r, _, err := check.Run(b, p, params{"N": 16}, check.Options{Engine: check.Diagram})
+		if err != nil || r.Verdict == check.Unknown && !strings.HasPrefix(r.Reason, errBlown.Error()) {
+			t.Errorf("after %d polls: %v, %s", polls, err, r.Reason)
+		}
+		if r.Verdict != check.Unknown {
+			return
+		}
+	}
+}
