@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"runtime"
+
+	"github.com/dustin/go-humanize/english"
 )
 
 // A Machine is the hardware that a measurement was made on.
@@ -25,5 +27,5 @@ func ThisMachine() Machine {
 }
 
 func (m Machine) String() string {
-	return fmt.Sprintf("%s, %d cores, %s, %s", m.Processor, m.Cores, m.System, m.Go)
+	return fmt.Sprintf("%s, %s, %s, %s", m.Processor, english.Plural(m.Cores, "core", ""), m.System, m.Go)
 }

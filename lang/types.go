@@ -114,6 +114,13 @@ func (t *typer) meet(pos Pos, a, b shape, user string) {
 	if a.variable == nil {
 		a, b = b, a
 	}
+	if a.variable != nil && b.variable != nil {
+		if !slices.ContainsFunc(a.variable.Domain.Items, func(item *Expr) bool { return t.holds[holding{b.variable, item.Name}] }) {
+			t.mistake(pos, "they can never be equal: list a symbol in both domains, or test each with == or in",
+				"the variables %q and %q have no symbol in common", a.variable.Name, b.variable.Name)
+		}
+		return
+	}
 	if a.variable == nil || b.symbol == "" || t.holds[holding{a.variable, b.symbol}] {
 		return
 	}
