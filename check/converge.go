@@ -31,27 +31,19 @@ func (c *checker) converge() *witness {
 	} else {
 		p := c.problem
 		p.Tokens = false
-		f, c.result.Engine = race(c, p, onDiagrams(p, c.peel), onBitmaps(p, c.peel), c.glance(nil))
+		f, c.result.Engine = race(c, p, onDiagrams(p, c.peel), onBitmaps(p, c.peel), c.glance())
 	}
 	if f.central && !f.Found && c.ring.Daemon == state.Distributed {
 		chains := f.Chains
-		f = finding{Cycles: c.allMove(c.b)}
+		f = finding{Cycles: c.allMove()}
 		f.Chains = append(chains, f.Chains...)
 	}
 	if !f.Found {
 		c.acyclic, c.evidence.Convergence = f.Cycles, f.Chains
 		return nil
 	}
-	if f.open {
-		c.uses(byExactLaps)
-	}
-	if f.central && c.ring.Daemon != state.Central {
-		// The central daemon's cycles are this one's too, but seldom its shortest.
-		c.b.Phase("core")
-		central := f
-		f, _ = race(c, c.problem, onDiagrams(c.problem, c.peel), onBitmaps(c.problem, c.peel), c.glance(&central))
-	}
-	return &witness{Found: c.shortest(c.b, f)}
+	c.cyclic = true
+	return &witness{Found: c.shortest(f)}
 }
 
 func (c *checker) peel(s search.Searcher) finding {
@@ -59,8 +51,8 @@ func (c *checker) peel(s search.Searcher) finding {
 	return finding{Cycles: s.Convergence(wanted && c.result.Counterexample == nil)}
 }
 
-func (c *checker) allMove(b *budget.Budget) search.Cycles {
-	return onDiagrams(c.problem, search.Searcher.AllMove).run(b)
+func (c *checker) allMove() search.Cycles {
+	return onDiagrams(c.problem, search.Searcher.AllMove).run(c.b)
 }
 
 // lapMethods lists the searches for a ring that passes tokens. Each is far quicker than the other on some rings.
@@ -69,7 +61,7 @@ func (c *checker) lapMethods() []method[finding] {
 		return finding{Cycles: s.OpenLaps(), central: true, open: true}
 	}, byOpenLaps)
 	// Where open laps win they win early, so later they get a smaller share.
-	open.pace = func(now int64) int64 { return min(now, 5e6+now/4) }
+	open.pace = func(now int64) int64 { return min(now, 5e6+now/3) }
 	exact := onDiagrams[finding](c.problem, nil, byExactLaps)
 	exact.run = func(b *budget.Budget) finding { return c.exactLaps(b, nil) }
 	return []method[finding]{open, exact}
@@ -92,19 +84,28 @@ func (c *checker) exactLaps(b *budget.Budget, within *diagram.Set) finding {
 	return f
 }
 
-// shortest finds a cycle in a finding, under the daemon that was searched.
-func (c *checker) shortest(b *budget.Budget, f finding) cycle.Found {
-	b.Phase("shortest cycle")
-	switch {
-	case f.glimpsed != nil:
+// shortest finds a cycle of the ring's daemon in a finding.
+func (c *checker) shortest(f finding) cycle.Found {
+	c.b.Phase("shortest cycle")
+	if f.glimpsed != nil {
 		return *f.glimpsed
-	case f.open:
-		// A cycle with its tokens bunched at the start is a cycle of open laps too.
-		return cycle.ShortestLap(b, c.ring, c.exactLaps(b, &f.Core).laps)
-	case f.central:
-		return cycle.ShortestLap(b, c.ring, f.laps)
 	}
-	return shortestIn(b, c.ring.Steps(), f.Cycles)
+	if !f.central {
+		return shortestIn(c.b, c.ring.Steps(), f.Cycles)
+	}
+	if f.open {
+		// A cycle with its tokens bunched at the start is a cycle of open laps too.
+		f = c.exactLaps(c.b, &f.Core)
+		c.uses(byExactLaps)
+	}
+	var allMove diagram.Set
+	switch c.ring.Daemon {
+	case state.Central:
+		return cycle.ShortestLap(c.b, c.ring, f.laps)
+	case state.Distributed:
+		allMove = c.allMove().Core
+	}
+	return cycle.ShortestJoint(c.b, c.ring, f.laps, allMove)
 }
 
 func shortestIn(b *budget.Budget, steps state.Steps, cycles search.Cycles) cycle.Found {

@@ -78,14 +78,15 @@ func TestLaterLanesWinOnAnyNumberOfWorkers(t *testing.T) {
 	}
 }
 
-// The search for the core drops out of the race, which leaves the glance and the central daemon's cycle.
-func TestACycleIsShownWhereTheCoreDoesNotFit(t *testing.T) {
-	p, size := load(t, "dijkstra"), params{"N": 12, "K": 5}
+func TestJointCyclesFromLapsAreAsShortAsThoseOfTheWholeCore(t *testing.T) {
+	p := load(t, "dijkstra")
 	for _, daemon := range []state.Daemon{state.LocallyCentral, state.Distributed} {
-		got := certified(t, limited(1, 300<<10), p, size, check.Options{Daemon: daemon}).Counterexample
-		// The central daemon's shortest cycle has K * (N + 1) steps.
-		if got == nil || got.Kind != check.Cycle || got.Minimal || got.LowerBound < 1 || got.LowerBound >= got.Steps || got.Steps > 65 {
-			t.Errorf("%s: %+v", daemon, got)
+		for _, size := range []params{{"N": 5, "K": 2}, {"N": 5, "K": 4}, {"N": 6, "K": 3}, {"N": 7, "K": 3}, {"N": 7, "K": 5}} {
+			got := certified(t, budget.Unlimited(1), p, size, check.Options{Daemon: daemon, Engine: check.Diagram}).Counterexample
+			want := run(t, 1, p, size, check.Options{Daemon: daemon, Engine: check.Bitmap}).Counterexample
+			if !got.Minimal || !want.Minimal || got.Steps != want.Steps {
+				t.Errorf("%s, %v: %d steps, want %d", daemon, size, got.Steps, want.Steps)
+			}
 		}
 	}
 }

@@ -83,6 +83,8 @@ type checker struct {
 	evidence proof.Evidence
 	// acyclic is how the search for cycles outside L came to find none that counts.
 	acyclic search.Cycles
+	// cyclic says that it found one.
+	cyclic bool
 }
 
 func (c *checker) run() {
@@ -179,6 +181,8 @@ func (c *checker) giveUp(cause error) {
 		r.Reason = fmt.Sprintf("%v (every property holds, but the worst case was not found)", cause)
 	} else if r.Counterexample != nil {
 		r.Reason = fmt.Sprintf("%v (a counterexample of kind %s was found, but not every property was decided)", cause, r.Counterexample.Kind)
+	} else if c.cyclic {
+		r.Reason = fmt.Sprintf("%v (some cycle lies outside the legitimate set, but none had been traced)", cause)
 	}
 	r.Verdict, r.Counterexample = Unknown, nil
 	r.WorstCaseSteps, r.WorstCaseRounds, r.SlowestRun = Bound{}, Bound{}, nil

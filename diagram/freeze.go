@@ -32,11 +32,8 @@ func (s *Store) Freeze(roots ...Node) *Forest {
 	return f
 }
 
-// Thaw copies a set into the store.
-func (s *Store) Thaw(set Set) Node { return s.ThawWhere(set, func(int) bool { return true }) }
-
-// ThawWhere copies the members of a set whose first value passes keep.
-func (s *Store) ThawWhere(set Set, keep func(first int) bool) Node {
+// Thaw copies into the store the members of a set whose first value is in first.
+func (s *Store) Thaw(set Set, first Values) Node {
 	thawed := make([]Node, set.Len())
 	var visit func(v Node) Node
 	visit = func(v Node) Node {
@@ -46,7 +43,7 @@ func (s *Store) ThawWhere(set Set, keep func(first int) bool) Node {
 		if thawed[v] == Empty {
 			base := len(s.stack)
 			for _, e := range set.Out(v) {
-				if v != set.Root || keep(e.Value()) {
+				if v != set.Root || first.Has(e.Value()) {
 					s.push(e.Value(), visit(e.Child()))
 				}
 			}

@@ -61,7 +61,7 @@ func TestOperationsMatchPlainSetsAcrossCollections(t *testing.T) {
 			"intersect": {s.Intersect(a, b), x.with(y, func(a, b bool) bool { return a && b }).build(s, 0)},
 			"minus":     {s.Minus(a, b), x.with(y, func(a, b bool) bool { return a && !b }).build(s, 0)},
 			"merge":     {s.Merge(slices.Concat(s.Out(a), s.Out(b), s.Out(c))), x.with(y, or).with(z, or).build(s, 0)},
-			"thaw":      {s.Thaw(s.Freeze(b, a).Set(1)), a},
+			"thaw":      {s.Thaw(s.Freeze(b, a).Set(1), nil), a},
 		} {
 			if pair[0] != pair[1] {
 				t.Fatalf("round %d: %s is wrong", round, name)

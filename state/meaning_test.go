@@ -38,7 +38,7 @@ func agree(t *testing.T, p *lang.Protocol, o state.Options) bool {
 		t.Fatalf("evaluating in context gives another predicate, or %v\n%s", err, p.Source)
 	}
 	store := diagram.NewStore(budget.Unlimited(1), ring.Sizes())
-	if frozen := store.Freeze(store.Thaw(ring.Predicate)); !slices.Equal(frozen.Edges, ring.Predicate.Edges) || !slices.Equal(frozen.Start, ring.Predicate.Start) {
+	if frozen := store.Freeze(store.Thaw(ring.Predicate, nil)); !slices.Equal(frozen.Edges, ring.Predicate.Edges) || !slices.Equal(frozen.Start, ring.Predicate.Start) {
 		t.Fatalf("the predicate is not in its frozen form\n%s", p.Source)
 	}
 	config := make(state.Config, binding.Nodes)

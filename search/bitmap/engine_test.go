@@ -238,7 +238,7 @@ func TestSetOperations(t *testing.T) {
 
 		forest := c.Save(a, b)
 		store := diagram.NewStore(budget.Unlimited(1), c.sizes)
-		if !reflect.DeepEqual(forest, store.Freeze(store.Thaw(forest.Set(0)), store.Thaw(forest.Set(1)))) {
+		if !reflect.DeepEqual(forest, store.Freeze(store.Thaw(forest.Set(0), nil), store.Thaw(forest.Set(1), nil))) {
 			c.t.Fatal("Save's forest is not the one that Freeze makes")
 		}
 		c.expect("Save", a, func(i int) bool { return forest.Set(0).Contains(c.configs[i]) })

@@ -26,6 +26,7 @@ type Engine struct {
 	rules *rulebook
 	// With a shift, every set holds only the pinned member of each orbit.
 	shift  *search.Shift
+	pinned diagram.Values         // the local states that position 0 may have
 	shifts []*diagram.Relabelling // by distance, made on first use
 }
 
@@ -38,6 +39,9 @@ func NewShifted(b *budget.Budget, ring *state.Ring, shift *search.Shift) *Engine
 	e := &Engine{b: b, ring: ring, store: diagram.NewStore(b, ring.Sizes()), rules: newRulebook(b), shift: shift}
 	if shift != nil {
 		e.shifts = make([]*diagram.Relabelling, shift.Order)
+		for _, rank := range shift.Rank {
+			e.pinned = append(e.pinned, rank == 0)
+		}
 	}
 	return e
 }
@@ -49,7 +53,7 @@ func (e *Engine) hold(root diagram.Node) *Set {
 
 // Load implements search.Engine.
 func (e *Engine) Load(set diagram.Set) *Set {
-	return e.hold(e.store.ThawWhere(set, e.pinned))
+	return e.hold(e.store.Thaw(set, e.pinned))
 }
 
 // Save implements search.Engine.
@@ -64,7 +68,7 @@ func (e *Engine) Save(sets ...*Set) *diagram.Forest {
 // All implements search.Engine.
 func (e *Engine) All() *Set {
 	edges := slices.Clone(e.store.Out(e.store.Full(0)))
-	return e.hold(e.store.Make(slices.DeleteFunc(edges, func(edge diagram.Edge) bool { return !e.pinned(edge.Value()) })))
+	return e.hold(e.store.Make(slices.DeleteFunc(edges, func(edge diagram.Edge) bool { return !e.pinned.Has(edge.Value()) })))
 }
 
 // Single implements search.Engine.

@@ -2,9 +2,6 @@ package symbolic
 
 import "ringcheck/diagram"
 
-// pinned reports whether position 0 may have this local state in the engine's sets.
-func (e *Engine) pinned(value int) bool { return e.shift == nil || e.shift.Rank[value] == 0 }
-
 // shifted returns the edge of level 0 with its configurations shifted the given number of times.
 func (e *Engine) shifted(edge diagram.Edge, times int) diagram.Edge {
 	if times == 0 {
