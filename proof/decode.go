@@ -103,8 +103,8 @@ func (d *decoder) claim() Claim {
 	if d.flag() {
 		mover := func() state.Mover { return state.Mover{Position: d.index(), Action: d.short()} }
 		c.Run = &state.Run{
-			Configs: getList(d, 3, func() state.Config { return getList(d, 1, d.short) }),
-			Moves:   getList(d, 3, func() []state.Mover { return getList(d, 2, mover) }),
+			Configs: getList(d, 1, func() state.Config { return getList(d, 1, d.short) }),
+			Moves:   getList(d, 1, func() []state.Mover { return getList(d, 2, mover) }),
 		}
 	}
 	return c
