@@ -67,16 +67,26 @@ func (c *checker) lapMethods() []method[finding] {
 	return []method[finding]{open, exact}
 }
 
-// exactLaps searches each number of tokens on a worker of its own.
+// exactLaps searches each number of tokens on an engine of its own, but for those in a small
+// core, where setting engines up would be most of the work.
 func (c *checker) exactLaps(b *budget.Budget, within *diagram.Set) finding {
-	outcomes := make([]search.Cycles, len(c.ring.Nodes)-1)
-	done := b.Tally(0, int64(len(outcomes)))
-	b.EachThatFits(len(outcomes), func(i int) {
-		outcomes[i] = onDiagrams(c.problem, func(s search.Searcher) search.Cycles { return s.ExactLaps(i+1, within) }).run(b.Quiet())
+	widths := make([]int, len(c.ring.Nodes)-1)
+	for i := range widths {
+		widths[i] = i + 1
+	}
+	together := 1
+	if within != nil && len(within.Edges) < 1<<16 {
+		together = 32
+	}
+	jobs := slices.Collect(slices.Chunk(widths, together))
+	outcomes := make([][]search.Cycles, len(jobs))
+	done := b.Tally(0, int64(len(jobs)))
+	b.EachThatFits(len(jobs), func(i int) {
+		outcomes[i] = onDiagrams(c.problem, func(s search.Searcher) []search.Cycles { return s.ExactLaps(jobs[i], within) }).run(b.Quiet())
 		done()
 	})
 	f := finding{central: true}
-	for i, outcome := range outcomes {
+	for i, outcome := range slices.Concat(outcomes...) {
 		if f.Chains = slices.Concat(f.Chains, outcome.Chains); outcome.Found {
 			f.Found, f.laps = true, append(f.laps, cycle.LapCore{Width: i + 1, Set: outcome.Core})
 		}

@@ -21,7 +21,7 @@ func searcherOf(b *budget.Budget, ring *state.Ring, legitimate diagram.Set) sear
 func lapCores(b *budget.Budget, ring *state.Ring, legitimate diagram.Set) (cores []LapCore) {
 	s := searcherOf(b, ring, legitimate)
 	for width := 1; width < len(ring.Nodes); width++ {
-		if cycles := s.ExactLaps(width, nil); cycles.Found {
+		if cycles := s.ExactLaps([]int{width}, nil)[0]; cycles.Found {
 			cores = append(cores, LapCore{width, cycles.Core})
 		}
 	}

@@ -16,7 +16,7 @@ func (s *searcher[S]) LargestClosed() Closed {
 	backward := func(mover int) *Relation { return &Relation{Steps: s.Ring.Steps().Moving(mover), Backward: true} }
 	anyone := backward(state.Nobody)
 	if !s.Prove {
-		doomed := Reach(s.b, s.e, anyone, s.e.Image(anyone, s.outside, s.legitimate), s.legitimate)
+		doomed := Reach(s.b, s.e, anyone, s.e.Image(anyone, s.domain(outside), s.legitimate), s.legitimate)
 		return Closed{Set: s.e.Save(s.e.Minus(s.legitimate, doomed)).Set(0)}
 	}
 	// A checker must see an order in which the configurations leave, which saturation does

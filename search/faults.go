@@ -12,7 +12,8 @@ type Faults struct {
 
 // Faults implements Searcher.
 func (s *searcher[S]) Faults() Faults {
-	faults := Faults{Deadlock: s.dead(s.outside), Closure: s.stepInto(s.outside)}
+	illegitimate := s.domain(outside)
+	faults := Faults{Deadlock: s.dead(illegitimate), Closure: s.stepInto(illegitimate)}
 	if s.Ring.Silent {
 		faults.NotSilent = s.stepInto(s.e.All())
 	}

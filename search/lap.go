@@ -59,20 +59,27 @@ func (s *searcher[S]) laps(rule proof.Rule, width int, start S) Cycles {
 
 // OpenLaps implements Searcher.
 func (s *searcher[S]) OpenLaps() Cycles {
-	return s.laps(proof.OpenLap, len(s.Ring.Nodes)-1, s.outside)
+	return s.laps(proof.OpenLap, len(s.Ring.Nodes)-1, s.domain(outside))
 }
 
 // ExactLaps implements Searcher.
-func (s *searcher[S]) ExactLaps(tokens int, within *diagram.Set) Cycles {
-	wants := slices.Repeat([]Want{Disabled}, len(s.Ring.Nodes))
-	for p := range tokens {
-		wants[p] = Enabled
-	}
-	start := s.e.All()
+func (s *searcher[S]) ExactLaps(tokens []int, within *diagram.Set) (outcomes []Cycles) {
+	candidates := s.e.All()
 	if within != nil {
-		start = s.e.Load(*within)
+		candidates = s.e.Load(*within)
 	}
-	return s.laps(proof.ExactLap, tokens, s.e.Minus(s.e.Where(start, wants), s.legitimate))
+	for _, width := range tokens {
+		mark := s.e.Mark()
+		wants := append(slices.Repeat([]Want{Enabled}, width), slices.Repeat([]Want{Disabled}, len(s.Ring.Nodes)-width)...)
+		var cycles Cycles
+		// Evidence is wanted only of a search over everything.
+		if start := s.e.Minus(s.e.Where(candidates, wants), s.legitimate); within == nil || !s.e.IsEmpty(start) {
+			cycles = s.laps(proof.ExactLap, width, start)
+		}
+		outcomes = append(outcomes, cycles)
+		s.e.Sweep(mark)
+	}
+	return outcomes
 }
 
 // AllMove implements Searcher.

@@ -97,6 +97,6 @@ func (s *searcher[S]) beside(r *Relation, config state.Config, within S) state.C
 
 // WorstCase implements Searcher.
 func (s *searcher[S]) WorstCase() Cycles {
-	cycles, _ := s.stepCycles(s.Ring.Steps(), s.outside, proof.ByStep, true)
+	cycles, _ := s.stepCycles(s.Ring.Steps(), s.domain(outside), proof.ByStep, true)
 	return cycles
 }

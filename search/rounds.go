@@ -99,10 +99,11 @@ func renewal(owing *state.Ring) *Relation {
 
 // Rounds implements Searcher. Its sets hold the configurations at the end of a round.
 func (s *searcher[S]) Rounds() proof.Bound {
+	domain := s.domain(outside)
 	paid := s.e.Load(diagram.Product(s.Ring.Sizes(), func(_, value int) bool { return value%2 == 0 }))
 	forward, renew := &Relation{Steps: s.Ring.Steps()}, renewal(s.Ring)
-	p := s.peel(s.e.Intersect(s.outside, paid), false, func(set S) S {
-		return s.e.Intersect(Reach(s.b, s.e, forward, s.e.Image(renew, set, s.outside), s.outside), paid)
+	p := s.peel(s.e.Intersect(domain, paid), false, func(set S) S {
+		return s.e.Intersect(Reach(s.b, s.e, forward, s.e.Image(renew, set, domain), domain), paid)
 	})
 	if !p.empty {
 		return proof.Bound{Known: true, Unbounded: true}

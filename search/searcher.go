@@ -39,9 +39,9 @@ type Searcher interface {
 
 	// OpenLaps finds cycles exactly when the central daemon has one outside L.
 	OpenLaps() Cycles
-	// ExactLaps finds the central daemon's cycles with the given number of tokens, in a
-	// superset of them, or outside L if that is nil.
-	ExactLaps(tokens int, within *diagram.Set) Cycles
+	// ExactLaps finds the central daemon's cycles for each number of tokens, in a superset
+	// of them, or outside L if that is nil.
+	ExactLaps(tokens []int, within *diagram.Set) []Cycles
 	// AllMove finds the cycles outside L in which every step moves every node.
 	AllMove() Cycles
 }
@@ -63,10 +63,10 @@ type Cycles struct {
 
 type searcher[S any] struct {
 	Problem
-	b                   *budget.Budget
-	e                   Engine[S]
-	open                func(*budget.Budget) Engine[S] // nil if the work is not to be shared out
-	legitimate, outside S
+	b          *budget.Budget
+	e          Engine[S]
+	open       func(*budget.Budget) Engine[S] // nil if the work is not to be shared out
+	legitimate S
 	// byNode is set on an engine that saturates. Without that, peeling by step is cheaper.
 	byNode bool
 }
@@ -86,11 +86,10 @@ func NewShared[S any](b *budget.Budget, open func(*budget.Budget) Engine[S], pro
 func newSearcher[S any](b *budget.Budget, open func(*budget.Budget) Engine[S], problem Problem) *searcher[S] {
 	e := open(b)
 	_, saturates := e.(Saturator[S])
-	legitimate := e.Load(problem.Legitimate)
 	return &searcher[S]{
 		Problem: problem, b: b, e: e, open: open,
-		legitimate: legitimate, outside: e.Minus(e.All(), legitimate),
-		byNode: saturates && problem.Ring.Daemon != state.Synchronous,
+		legitimate: e.Load(problem.Legitimate),
+		byNode:     saturates && problem.Ring.Daemon != state.Synchronous,
 	}
 }
 
@@ -103,7 +102,7 @@ func (s *searcher[S]) domain(where side) S {
 	if where == inside {
 		return s.legitimate
 	}
-	return s.outside
+	return s.e.Minus(s.e.All(), s.legitimate)
 }
 
 // everywhere keeps the members of set in which every node meets want.
