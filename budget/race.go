@@ -59,13 +59,15 @@ func isMemory(err error) bool {
 	return errors.As(err, &full)
 }
 
-// A runner is a lane under way. The race's lock guards done and err.
+// A runner is a lane under way. The race's lock guards done, err and limit.
 type runner struct {
 	lane          Lane
 	b             *Budget
 	started, done bool
 	err           error
-	crowded       bool // the other lanes held a fair part of the memory when it failed
+	// limit is the work at which it must wait. Its meter allows only the work that is due.
+	limit   int64
+	crowded bool // the other lanes held a fair part of the memory when it failed
 }
 
 type race struct {
@@ -151,23 +153,30 @@ func (r *race) update(change func()) {
 func (r *race) enter(ctx context.Context, parent *Budget, lane Lane) *runner {
 	b := parent.Scope()
 	b.ctx, b.meter, b.phases = ctx, &meter{}, parent.phases.branch()
+	run := &runner{lane: lane, b: b}
 	b.meter.overdrawn = func(spent int64) {
 		r.update(func() {
 			r.changed.Broadcast()
-			for !r.over && spent > b.meter.allowed.Load() {
+			for !r.over && spent > run.limit {
 				r.changed.Wait()
 			}
 		})
 		b.Poll()
 	}
-	return &runner{lane: lane, b: b}
+	return run
 }
 
-// advance lets a runner go as far as its pace allows by now.
+// advance sets the work that is due from a runner by now. With cores to spare it may run
+// ahead, since lanes that waited for each other at every turn would often be idle.
 func (r *race) advance(run *runner, now int64) {
-	allowed := run.lane.Pace(now)
-	r.update(func() { run.b.meter.allowed.Store(allowed) })
-	if run.started || allowed == 0 {
+	due := run.lane.Pace(now)
+	r.update(func() {
+		run.b.meter.allowed.Store(due)
+		if run.limit = due; run.b.workers > 1 {
+			run.limit = run.lane.Pace(now + now/4)
+		}
+	})
+	if run.started || due == 0 {
 		return
 	}
 	run.started = true
@@ -182,12 +191,12 @@ func (r *race) advance(run *runner, now int64) {
 	})
 }
 
-// await waits until a runner has ended or has used up its turn.
+// await waits until a runner has done the work that is due, and reports whether it ended within that.
 func (r *race) await(run *runner) (done bool, err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for run.started && !run.done && run.b.Spent() <= run.b.meter.allowed.Load() {
 		r.changed.Wait()
 	}
-	return run.done, run.err
+	return run.done && run.b.Spent() <= run.b.meter.allowed.Load(), run.err
 }

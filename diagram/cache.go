@@ -70,7 +70,7 @@ func (s *Store) growCache() {
 	if 16*2*int64(len(old)) > s.b.MemoryLeft()/4 {
 		return
 	}
-	c.entries = budget.Make[cacheEntry](s.b, 2*len(old))
+	c.entries = allocate[cacheEntry](s, 2*len(old))
 	c.missWork = 6 * max(0, bits.Len(uint(len(old)))-16)
 	for _, e := range old {
 		if e.op != 0 {

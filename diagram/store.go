@@ -3,6 +3,7 @@ package diagram
 import (
 	"math/bits"
 	"slices"
+	"unsafe"
 
 	"ringcheck/budget"
 )
@@ -115,6 +116,13 @@ func (s *Store) push(value int, child Node) {
 	}
 }
 
+// allocate makes a table, and counts the work of touching its pages and moving in.
+func allocate[T any](s *Store, n int) []T {
+	table := budget.Make[T](s.b, n)
+	s.work += int64(n) * int64(unsafe.Sizeof(table[0])) / 3
+	return table
+}
+
 func (s *Store) charge(units int) {
 	if s.work += int64(units); s.work > 1<<16 {
 		work := s.work
@@ -161,7 +169,7 @@ func (s *Store) growArena(need int) {
 		budget.Halt(&budget.MemoryError{Need: 8 * float64(need), Limit: 8 * most})
 	}
 	roomy := min(2*int64(need), most, s.b.MemoryLeft()/8*3/4)
-	grown := budget.Make[Edge](s.b, max(int(roomy), need+need/8))
+	grown := allocate[Edge](s, max(int(roomy), need+need/8))
 	copy(grown, s.arena)
 	budget.Free(s.b, s.arena)
 	s.arena = grown[:len(s.arena)]
@@ -169,7 +177,7 @@ func (s *Store) growArena(need int) {
 
 func (s *Store) growUnique() {
 	old := s.unique
-	s.unique = budget.Make[uint64](s.b, 2*len(old))
+	s.unique = allocate[uint64](s, 2*len(old))
 	for _, entry := range old {
 		if entry != 0 {
 			s.place(entry)
