@@ -113,7 +113,9 @@ func (b *Budget) race(lanes []Lane) (winner int, dropped []int, err error) {
 			turn += lanes[i].Pace(now) - runners[i].b.meter.allowed.Load()
 		}
 		b.Spend(turn)
-		b.phases.follow(runners[live[0]].b.phases)
+		// Progress is that of the first lane that knows how far it has to go, if any does.
+		shown := slices.IndexFunc(live, func(i int) bool { return runners[i].b.phases.current().Total > 0 })
+		b.phases.follow(runners[live[max(shown, 0)]].b.phases)
 		if b.workers > 1 {
 			for _, i := range live {
 				r.advance(runners[i], now)
