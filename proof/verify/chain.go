@@ -21,6 +21,7 @@ func (c *checker) discharge(domain set, duties []duty) {
 	for _, d := range duties {
 		c.shift(d.Shift)
 	}
+	c.b.Progress(0, 0)
 	links := make([][]link, len(duties))
 	c.each(len(duties), func(_, i int) { links[i] = c.links(domain, duties[i]) })
 	c.show(slices.Concat(links...))
@@ -31,7 +32,7 @@ func (c *checker) links(domain set, d duty) []link {
 	sets, shift, start := c.admit(d.Sets), c.shifts[d.Shift], domain
 	const linkBytes = 1024 // for the links of one set, and their names
 	c.b.Reserve(linkBytes * int64(len(sets.Roots)))
-	withTokens := func(m int) set { return c.sources(c.tokens(m), domain.alone(), c.all.alone()).set(0) }
+	withTokens := func(m int) set { return c.sources(c.tokens(m, shift), domain.alone(), c.all.alone()).set(0) }
 	var step *relation
 	switch d.Rule {
 	case proof.OpenLap:

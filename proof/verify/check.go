@@ -81,7 +81,7 @@ func (c *checker) check(claim proof.Claim, evidence proof.Evidence) {
 	never := func(r *relation, from set, failure string) link {
 		return link{relation: r, from: from, to: c.all, bound: c.none, failure: failure}
 	}
-	dead := c.tokens(0)
+	dead := c.tokens(0, nil)
 	links := []link{never(dead, c.outside, "there is a deadlock outside the legitimate set"), c.closed("a step leaves the legitimate set")}
 	if c.ring.Silent {
 		links = append(links, never(c.steps(c.ring.Steps().Under(state.Central), nil), c.inside, "a node can move inside the legitimate set"))

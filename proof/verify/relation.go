@@ -91,8 +91,8 @@ func (c *checker) laps(width int, allMove bool, shift *shift) *relation {
 }
 
 // tokens relates to itself each configuration in which exactly the positions below m are enabled.
-func (c *checker) tokens(m int) *relation {
-	return c.relation(relation{}, func(p int) conduct { return conduct{state.Still, p < m, p >= m} })
+func (c *checker) tokens(m int, shift *shift) *relation {
+	return c.relation(relation{shift: shift}, func(p int) conduct { return conduct{state.Still, p < m, p >= m} })
 }
 
 // disabled relates to itself each configuration in which position i is disabled: with

@@ -165,7 +165,7 @@ func (x *bench) compareAll(shift *shift, wrap func(func(state.Config) []state.Co
 		}
 	}
 	m, i := x.rng.IntN(n+1), x.rng.IntN(n)
-	x.compare("tokens", x.tokens(m), where(func(enabled naive.Nodes) bool { return enabled == 1<<m-1 }))
+	x.compare("tokens", x.tokens(m, nil), where(func(enabled naive.Nodes) bool { return enabled == 1<<m-1 }))
 	x.compare("disabled", x.disabled(i, shift), wrap(where(func(enabled naive.Nodes) bool { return enabled>>i&1 == 0 })))
 	if x.tokenFlaw() == "" {
 		for _, allMove := range []bool{false, true} {
