@@ -14,7 +14,7 @@ func sizeOf[T any](n int) int64 {
 func Make[T any](b *Budget, n int) []T {
 	bytes := sizeOf[T](n)
 	b.Reserve(bytes)
-	if bytes > b.MemoryLimit()/16 {
+	if bytes > min(b.MemoryLimit()/16, 200<<20) {
 		// Tables that were outgrown have been released, but may still be resident.
 		debug.FreeOSMemory()
 	}
