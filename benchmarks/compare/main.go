@@ -32,7 +32,7 @@ func groups() []group {
 		{"diagram", "rings past enumeration", func(s *session) { s.targets("diagram") }},
 		{"daemons", "other daemons, rounds and `always`", func(s *session) { s.targets("daemons") }},
 		{"sweeps", "sweeps and their journals", (*session).sweeps},
-		{"workers", "speed-up of each phase, the serial share, and 64 workers", (*session).workers},
+		{"workers", "speed-up of each phase, and 64 workers", (*session).workers},
 		{"proofs", "writing and verifying certificates", (*session).proofs},
 		{"fairness", "fairness where none is needed", (*session).fairness},
 		{"auto", "the default engine against each fixed one", (*session).auto},

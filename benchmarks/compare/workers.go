@@ -10,8 +10,9 @@ import (
 
 const manyWorkers = 64
 
-// serialShare is the Karp–Flatt metric: the serial share that gives this speed-up under Amdahl's law.
-func serialShare(speedUp float64, workers int) float64 {
+// karpFlatt is the serial share that would give this speed-up under Amdahl's law. Waiting for
+// memory and noise count towards it; search/bitmap's benchmarks time the serial code itself.
+func karpFlatt(speedUp float64, workers int) float64 {
 	return (float64(workers)/speedUp - 1) / float64(workers-1)
 }
 
@@ -25,7 +26,7 @@ func (s *session) workers() {
 	last := len(counts) - 1
 	onAll := fmt.Sprintf("%d workers", cores)
 
-	s.header("Job", "1 worker", onAll, "Speed-up", "Serial share", "64 workers / "+onAll+" (target 1.15)")
+	s.header("Job", "1 worker", onAll, "Speed-up", "Karp–Flatt", "64 workers / "+onAll+" (target 1.15)")
 	var measured []benchmarks.Scaling
 	for _, w := range benchmarks.Taking(benchmarks.Workers) {
 		s.row(w.Job, func() ([]string, error) {
@@ -35,12 +36,10 @@ func (s *session) workers() {
 			}
 			measured = append(measured, scaling)
 			one, all, many := scaling.Points[0], scaling.Points[last], scaling.Points[last+1]
-			serial := serialShare(all.SpeedUp, cores)
-			held := w.Group == "bitmap" && all.Seconds >= 1
 			return []string{
 				benchmarks.Duration(one.Seconds), benchmarks.Duration(all.Seconds),
 				judged(fmt.Sprintf("%.2f", all.SpeedUp), scaling.Points[1].SpeedUp >= w.SpeedUp),
-				judged(fmt.Sprintf("%.1f%%", 100*serial), !held || serial < 0.02),
+				fmt.Sprintf("%.0f%%", 100*karpFlatt(all.SpeedUp, cores)),
 				ratio(many.Seconds, all.Seconds, 1.15),
 			}, nil
 		})
@@ -50,7 +49,7 @@ func (s *session) workers() {
 	for _, count := range counts[1:] {
 		columns = append(columns, fmt.Sprint("Speed-up on ", count))
 	}
-	s.header(append(columns, "Serial share")...)
+	s.header(append(columns, "Karp–Flatt")...)
 	for _, scaling := range measured {
 		for _, phase := range scaling.Points[0].Phases {
 			if phase.Share < 0.01 {
@@ -61,15 +60,7 @@ func (s *session) workers() {
 				speedUp = phase.Seconds / point.Phase(phase.Phase).Seconds
 				cells = append(cells, fmt.Sprintf("%.2f", speedUp))
 			}
-			s.cells(scaling.Job, append(cells, fmt.Sprintf("%.1f%%", 100*serialShare(speedUp, cores)))...)
+			s.cells(scaling.Job, append(cells, fmt.Sprintf("%.0f%%", 100*karpFlatt(speedUp, cores)))...)
 		}
-	}
-
-	s.printf("\nProjected by Amdahl's law from the serial share, and not measured:\n")
-	s.header("Job", "Speed-up on 16 cores", "On 64 cores")
-	for _, scaling := range measured {
-		serial := max(0, serialShare(scaling.Points[last].SpeedUp, cores))
-		on := func(cores float64) string { return fmt.Sprintf("%.1f", 1/(serial+(1-serial)/cores)) }
-		s.cells(scaling.Job, on(16), on(manyWorkers))
 	}
 }
