@@ -8,9 +8,6 @@ package budget
 import (
 	"context"
 	"fmt"
-	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 )
 
 // A Budget is one job's share of the machine. Its methods are safe for concurrent use.
@@ -20,6 +17,7 @@ type Budget struct {
 	memory  *account
 	meter   *meter
 	phases  *phaseLog
+	crew    *crew // the standing workers, if any
 }
 
 // New returns a budget that ends with ctx. watch, which may be nil, hears of progress
@@ -74,51 +72,5 @@ func (b *Budget) Poll() {
 	case <-b.ctx.Done():
 		Halt(context.Cause(b.ctx))
 	default:
-	}
-}
-
-// Each is the worker pool. It calls f(worker, i) for every i in [0, n), handing the
-// pieces out in order. worker is below Workers() and names the calling goroutine, for
-// scratch space. If a call halts, no more start, and Each halts in turn.
-func (b *Budget) Each(n int, f func(worker, i int)) {
-	if b.workers == 1 || n <= 1 {
-		for i := range n {
-			b.Poll()
-			f(0, i)
-		}
-		return
-	}
-	var next atomic.Int64
-	var group errgroup.Group
-	for worker := range min(b.workers, n) {
-		group.Go(func() error {
-			defer next.Store(int64(n))
-			return Guard(func() {
-				for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-					b.Poll()
-					f(worker, i)
-				}
-			})
-		})
-	}
-	if err := group.Wait(); err != nil {
-		Halt(err)
-	}
-}
-
-// EachThatFits is Each for pieces that need much memory and free it when they end. A piece
-// that runs out of it beside others is run again alone.
-func (b *Budget) EachThatFits(n int, f func(i int)) {
-	again := make([]bool, n)
-	b.Each(n, func(_, i int) {
-		err := Guard(func() { f(i) })
-		if again[i] = isMemory(err) && b.workers > 1 && n > 1; err != nil && !again[i] {
-			Halt(err)
-		}
-	})
-	for i := range again {
-		if again[i] {
-			f(i)
-		}
 	}
 }

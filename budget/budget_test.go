@@ -139,3 +139,18 @@ func TestEachThatFitsRunsACrowdedPieceAgainAlone(t *testing.T) {
 		t.Errorf("done: %v", done)
 	}
 }
+
+func TestStandingWorkersServeNestedAndFailingLoops(t *testing.T) {
+	Unlimited(4).Standing(func(b *Budget) {
+		for range 50 {
+			var sum atomic.Int64
+			b.Each(10, func(_, i int) { b.Each(10, func(_, j int) { sum.Add(int64(10*i + j)) }) })
+			if sum.Load() != 4950 {
+				t.Fatalf("sum %d", sum.Load())
+			}
+			if err := Guard(func() { b.Each(10, func(int, int) { Withdraw() }) }); !errors.Is(err, errWithdrawn) {
+				t.Fatalf("got %v", err)
+			}
+		}
+	})
+}

@@ -98,7 +98,12 @@ func race[T any](c *checker, p search.Problem, methods ...method[T]) (T, string)
 	for i, m := range methods {
 		lanes[i] = budget.Lane{Pace: m.pace, Run: func(b *budget.Budget) { answers[i] = m.run(b) }}
 	}
-	winner := c.b.Race(lanes...)
+	winner := 0
+	if c.Engine == Bitmap {
+		c.b.Standing(lanes[0].Run) // the only lane, with many short loops
+	} else {
+		winner = c.b.Race(lanes...)
+	}
 	c.uses(methods[winner].reductions...)
 	return answers[winner], methods[winner].engine
 }
