@@ -87,7 +87,7 @@ func (c *checker) exactLaps(b *budget.Budget, within *diagram.Set) finding {
 	})
 	f := finding{central: true}
 	for i, outcome := range slices.Concat(outcomes...) {
-		if f.Chains = slices.Concat(f.Chains, outcome.Chains); outcome.Found {
+		if f.Chains = append(f.Chains, outcome.Chains...); outcome.Found {
 			f.Found, f.laps = true, append(f.laps, cycle.LapCore{Width: i + 1, Set: outcome.Core})
 		}
 	}

@@ -33,9 +33,6 @@ func (c *checker) starve() *witness {
 			break
 		}
 		found := shortestIn(c.b, starved.Steps, starved.Cycles)
-		if found.Minimal {
-			found.LowerBound = len(found.Run.Moves)
-		}
 		bound = min(bound, found.LowerBound)
 		if best == nil || len(found.Run.Moves) < len(best.Run.Moves) {
 			best = &witness{Found: found, starved: starved.Position}

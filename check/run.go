@@ -26,6 +26,22 @@ type Options struct {
 	Engine    string // Auto if empty
 }
 
+func (o Options) binding(params map[string]int64) state.Options {
+	return state.Options{Params: params, Predicate: o.Predicate, Daemon: o.Daemon, Fairness: o.Fairness}
+}
+
+// Question returns an unknown result that says what a check asks, as far as that can be settled
+// without building the ring. The error is that of state.Bind.
+func Question(p *lang.Protocol, params map[string]int64, o Options) (*Result, error) {
+	r := &Result{Protocol: p.Name, Verdict: Unknown}
+	binding, err := state.Bind(p, o.binding(params))
+	if binding != nil {
+		r.Params, r.Nodes, r.Predicate = binding.Params, binding.Nodes, binding.PredicateName
+		r.Daemon, r.Fairness = binding.Daemon, binding.Fairness
+	}
+	return r, err
+}
+
 // Run checks a protocol. Its error is for bad input only: a limit, an interrupt or an
 // internal error gives an Unknown result. There is a certificate if one was asked for and
 // the result is a verdict.
@@ -34,22 +50,15 @@ func Run(b *budget.Budget, p *lang.Protocol, params map[string]int64, o Options)
 	if err := o.Validate(); err != nil {
 		return nil, nil, err
 	}
-	options := state.Options{Params: params, Predicate: o.Predicate, Daemon: o.Daemon, Fairness: o.Fairness}
-	r := &Result{Protocol: p.Name}
-	c := &checker{Options: o, b: b.Scope(), result: r}
+	c := &checker{Options: o, b: b.Scope(), result: &Result{Protocol: p.Name}}
 	defer c.b.Close()
 
 	var invalid error
 	stopped := budget.Guard(func() {
-		var binding *state.Binding
-		if binding, invalid = state.Bind(p, options); binding != nil {
-			r.Params, r.Nodes, r.Predicate = binding.Params, binding.Nodes, binding.PredicateName
-			r.Daemon, r.Fairness = binding.Daemon, binding.Fairness
-		}
-		if invalid != nil {
+		if c.result, invalid = Question(p, params, o); invalid != nil {
 			return
 		}
-		if c.ring, invalid = state.Compile(c.b, p, options); invalid == nil {
+		if c.ring, invalid = state.Compile(c.b, p, o.binding(params)); invalid == nil {
 			c.run()
 		}
 	})
@@ -61,6 +70,7 @@ func Run(b *budget.Budget, p *lang.Protocol, params map[string]int64, o Options)
 	if stopped != nil {
 		c.giveUp(stopped)
 	}
+	r := c.result
 	r.Seconds, r.Phases = time.Since(began).Seconds(), b.Timings()
 	if !o.Proof || r.Verdict == Unknown {
 		return r, nil, nil

@@ -118,28 +118,16 @@ func (s *Sweep) stamp() stamp {
 // Validate reports a mistake that every cell would share, such as a misspelt parameter.
 func (s *Sweep) Validate() error {
 	params, options := s.at(0)
-	if _, err := Question(s.Protocol, params, options); errors.As(err, new(*state.OptionError)) {
+	if _, err := check.Question(s.Protocol, params, options); errors.As(err, new(*state.OptionError)) {
 		return err
 	}
 	return nil
 }
 
-// Question returns an unknown result that says what a check asks, as far as that can be settled
-// without building the ring. The error is that of state.Bind.
-func Question(p *lang.Protocol, params map[string]int64, o check.Options) (*check.Result, error) {
-	r := &check.Result{Protocol: p.Name, Verdict: check.Unknown}
-	binding, err := state.Bind(p, state.Options{Params: params, Predicate: o.Predicate, Daemon: o.Daemon, Fairness: o.Fairness})
-	if binding != nil {
-		r.Params, r.Nodes, r.Predicate = binding.Params, binding.Nodes, binding.PredicateName
-		r.Daemon, r.Fairness = binding.Daemon, binding.Fairness
-	}
-	return r, err
-}
-
 // work finds a cell in the journal, or checks it.
 func (s *Sweep) work(b *budget.Budget, st stamp, index int) outcome {
 	params, options := s.at(index)
-	question, err := Question(s.Protocol, params, options)
+	question, err := check.Question(s.Protocol, params, options)
 	var unmet *state.RequireError
 	if errors.As(err, &unmet) {
 		return outcome{Cell: Cell{Protocol: question.Protocol, Params: question.Params, Daemon: question.Daemon, Skipped: unmet.Message}}
@@ -167,7 +155,7 @@ func (s *Sweep) Missing() (cells []int) {
 	st := s.stamp()
 	for index := range s.Grid.Len() {
 		params, options := s.at(index)
-		if question, err := Question(s.Protocol, params, options); err == nil && len(s.Journal.answers(st, question)) == 0 {
+		if question, err := check.Question(s.Protocol, params, options); err == nil && len(s.Journal.answers(st, question)) == 0 {
 			cells = append(cells, index)
 		}
 	}
@@ -184,6 +172,6 @@ func (s *Sweep) at(index int) (map[string]int64, check.Options) {
 // named returns a cell with its parameters and no outcome.
 func (s *Sweep) named(index int) Cell {
 	params, options := s.at(index)
-	question, _ := Question(s.Protocol, params, options) // the cell's own run reports the error
+	question, _ := check.Question(s.Protocol, params, options) // the cell's own run reports the error
 	return Cell{Protocol: question.Protocol, Params: question.Params, Daemon: question.Daemon}
 }

@@ -98,7 +98,7 @@ func (j *checkJob) decide(args []string) (r *check.Result, unproved, err error) 
 		return finding{result, certificate}, err
 	})
 	if stopped := (exit{}); errors.As(err, &stopped) {
-		found.result, _ = sweep.Question(p, params, j.options)
+		found.result, _ = check.Question(p, params, j.options)
 		found.result.Reason, found.result.Seconds, err = stopped.Error(), time.Since(s.progress.started).Seconds(), nil
 	}
 	if err != nil || !j.options.Proof {
