@@ -9,3 +9,23 @@ import (
 func CompileInContext(b *budget.Budget, p *lang.Protocol, o Options) (*Ring, error) {
 	return compile(b, p, o, allowances{plain: 0, inContext: 1})
 }
+
+// NewTable returns the table of a node with self local states, between neighbours with left
+// and right. It calls moves for each combination, with 0 for a side that is not read, and
+// does not keep the result, which may be in any order. The table stays reserved in b.
+func NewTable(b *budget.Budget, left, self, right int, readsLeft, readsRight bool, moves func(l, s, r int) []Move) *Table {
+	scope := b.Scope()
+	apart := func(size int, read bool) partition {
+		p := partition{class: make([]uint16, size), members: []int{0}}
+		for local := 1; read && local < size; local++ {
+			p.class[local], p.members = uint16(local), append(p.members, local)
+		}
+		return p
+	}
+	t := blankTable(scope, apart(left, readsLeft), self, apart(right, readsRight))
+	t.fill(scope, moves)
+	t = t.merged(scope)
+	scope.Close()
+	b.Reserve(t.bytes())
+	return t
+}
