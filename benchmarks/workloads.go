@@ -4,6 +4,7 @@ package benchmarks
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"ringcheck/result"
@@ -20,6 +21,7 @@ const (
 	Fairness                   // the cost of fairness, where none is needed
 	Moves                      // the cost of --moves beside --worst-case
 	Auto                       // the default engine against each fixed one
+	Reach                      // the largest size of its protocol, under each daemon and measure
 )
 
 // A Workload is a job with a known answer and a target.
@@ -37,6 +39,9 @@ type Workload struct {
 	SpeedUp float64       // target for two workers against one
 	Trials  Trial
 }
+
+// Protocol is the file or the built-in that the job checks.
+func (w Workload) Protocol() string { return strings.Fields(w.Job)[0] }
 
 // PlainBitmaps ends the jobs that enumerate every configuration.
 const PlainBitmaps = " --engine bitmap --no-reduce"
@@ -122,11 +127,11 @@ func cliffs() []Workload {
 // published lists a job of about a second, with no target, for each of five more published protocols.
 func published() []Workload {
 	return []Workload{
-		{Group: Cliffs, Job: testdata + "chen-yu-huang.ring N=6 --daemon distributed --rounds", Want: "stabilizes, 9 rounds"},
-		{Group: Cliffs, Job: testdata + "couvreur-francez-gouda.ring N=6", Want: "stabilizes"},
-		{Group: Cliffs, Job: testdata + "grundy-colouring.ring N=14 --worst-case", Want: "stabilizes, 26 steps"},
-		{Group: Cliffs, Job: testdata + "ikeda-kamei-kakugawa.ring N=42 --daemon synchronous --moves", Want: "stabilizes, 863 moves"},
-		{Group: Cliffs, Job: testdata + "minimal-dominating-set.ring N=11 --worst-case", Want: "stabilizes, 43 steps"},
+		{Group: Cliffs, Job: testdata + "chen-yu-huang.ring N=6 --daemon distributed --rounds", Want: "stabilizes, 9 rounds", Trials: Reach},
+		{Group: Cliffs, Job: testdata + "couvreur-francez-gouda.ring N=6", Want: "stabilizes", Trials: Reach},
+		{Group: Cliffs, Job: testdata + "grundy-colouring.ring N=14 --worst-case", Want: "stabilizes, 26 steps", Trials: Reach},
+		{Group: Cliffs, Job: testdata + "ikeda-kamei-kakugawa.ring N=42 --daemon synchronous --moves", Want: "stabilizes, 863 moves", Trials: Reach},
+		{Group: Cliffs, Job: testdata + "minimal-dominating-set.ring N=11 --worst-case", Want: "stabilizes, 43 steps", Trials: Reach},
 	}
 }
 

@@ -26,6 +26,9 @@ type group struct {
 	run         func(*session)
 }
 
+// reachGroup takes half an hour, so it runs only when it is named.
+const reachGroup = "reach"
+
 func groups() []group {
 	targets := func(name, about string) group { return group{name, about, func(s *session) { s.targets(name) }} }
 	return []group{
@@ -47,6 +50,7 @@ func groups() []group {
 		{"small", "every protocol on a small ring", (*session).small},
 		{"spin", "each built-in against SPIN on its exported model", (*session).exported},
 		{"survey", "every protocol under each daemon, with each costly flag", (*session).survey},
+		{reachGroup, "the largest size of five published protocols, under each daemon and measure", (*session).reach},
 		targets(benchmarks.Long, "runs of minutes"),
 	}
 }
@@ -66,7 +70,7 @@ func run() error {
 	flag.Float64Var(&s.patience, "patience", 30, "give a job up after this `multiple` of T, or twice its target if that is more")
 	flag.TextVar(s.only, "only", s.only, "run only the jobs that match this `regexp`")
 	flag.Usage = func() {
-		fmt.Fprintln(os.Stderr, "Usage: go run ./benchmarks/compare [flags] [group ...]\n\nGroups (default: all but long):")
+		fmt.Fprintln(os.Stderr, "Usage: go run ./benchmarks/compare [flags] [group ...]\n\nGroups (default: all but reach and long):")
 		for _, g := range groups() {
 			fmt.Fprintf(os.Stderr, "  %-10s%s\n", g.name, g.about)
 		}
@@ -112,7 +116,7 @@ func run() error {
 func choose(names []string) ([]group, error) {
 	all := groups()
 	if len(names) == 0 {
-		return slices.DeleteFunc(all, func(g group) bool { return g.name == benchmarks.Long }), nil
+		return slices.DeleteFunc(all, func(g group) bool { return g.name == benchmarks.Long || g.name == reachGroup }), nil
 	}
 	var chosen []group
 	for _, name := range names {
