@@ -99,7 +99,10 @@ func (s *searcher[S]) relaxedFirst(width int, start S) Cycles {
 	p := s.peel(start, s.Prove, func(set S) S { return relaxed(set, start) })
 	if !p.empty {
 		before := p.layers
-		p = s.peel(p.core, s.Prove, func(set S) S { return exact(set, start) })
+		// An end with its tokens out of place has no further lap, so only the core need be cut to size.
+		domain := s.domain(outside)
+		p = s.peel(p.core, s.Prove, func(set S) S { return exact(set, domain) })
+		p.core = s.e.Intersect(p.core, start)
 		p.layers = append(before, p.layers...)
 	}
 	return s.afterLaps(p, proof.ExactLap, width)

@@ -28,6 +28,9 @@ type Shift struct {
 	Cyclings []*diagram.Cycling
 }
 
+// TurnsToPin is how often a configuration must be shifted to be pinned, given position 0's local state.
+func (s *Shift) TurnsToPin(local int) int { return (s.Order - s.Rank[local]) % s.Order }
+
 // FindShift returns the symmetry of the greatest order that the tables and L have, or nil.
 func FindShift(b *budget.Budget, ring *state.Ring, legitimate diagram.Set) *Shift {
 	var best *Shift

@@ -277,7 +277,7 @@ func (ps *passes) take(c carry, self int, o option) (reads int, a arc, next carr
 			if ps.shift.Rank[reads] != 0 {
 				return 0, a, next, false
 			}
-			next.turns = (ps.shift.Order - ps.shift.Rank[writes]) % ps.shift.Order
+			next.turns = ps.shift.TurnsToPin(writes)
 		}
 	}
 	if next.turns > 0 {

@@ -82,12 +82,8 @@ func (e *Engine) Single(config state.Config) *Set {
 
 // Image implements search.Engine.
 func (e *Engine) Image(r *search.Relation, from, within *Set) *Set {
-	return e.image(e.builder.step(r), from, within)
-}
-
-func (e *Engine) image(parts []*diagram.Transducer, from, within *Set) *Set {
 	image := diagram.Empty
-	for _, part := range parts {
+	for _, part := range e.builder.step(r) {
 		image = e.store.Union(image, e.store.Image(part, from.root))
 	}
 	return e.hold(e.store.Intersect(e.pin(image), within.root))

@@ -31,7 +31,8 @@ func (e *Engine) RelaxedLap(width int) func(from, within *Set) *Set {
 
 func (e *Engine) lap(width int, exact bool, adjust func(*diagram.Transducer) *diagram.Transducer) func(from, within *Set) *Set {
 	all := positionsOf(e.ring, state.Laps{Ring: e.ring, Width: width, Exact: exact})
-	whole := e.imageBy(adjust(e.builder.build(all, mode{}, state.Underway)))
+	pinning := mode{pinning: e.shift}
+	whole := e.imageBy(adjust(e.builder.build(all, pinning, state.Underway)))
 	if width == 1 { // position 0 moves before all the rest
 		return whole
 	}
@@ -40,12 +41,12 @@ func (e *Engine) lap(width int, exact bool, adjust func(*diagram.Transducer) *di
 	for _, p := range []int{0, len(all) - 1} {
 		middle[p], ends[p] = ends[p], middle[p]
 	}
-	first, second := e.builder.build(middle, mode{}, state.Underway), adjust(e.builder.build(ends, mode{}, state.Underway))
+	first, second := e.builder.build(middle, mode{}, state.Underway), adjust(e.builder.build(ends, pinning, state.Underway))
 	return func(from, within *Set) *Set {
 		if len(e.store.Out(from.root)) < e.b.Threshold(manyFirstStates) {
 			return whole(from, within)
 		}
-		return e.hold(e.store.Intersect(e.pin(e.gathered(second, e.store.Image(first, from.root))), within.root))
+		return e.hold(e.store.Intersect(e.gathered(second, e.store.Image(first, from.root)), within.root))
 	}
 }
 
@@ -69,7 +70,7 @@ func (e *Engine) gathered(t *diagram.Transducer, root diagram.Node) diagram.Node
 // BunchedLap is Image for the exact laps of every width.
 func (e *Engine) BunchedLap() func(from, within *Set) *Set {
 	laps := state.Laps{Ring: e.ring, Width: len(e.ring.Nodes), Exact: true}
-	return e.imageBy(e.builder.build(positionsOf(e.ring, laps), mode{anyWidth: true}, state.Underway))
+	return e.imageBy(e.builder.build(positionsOf(e.ring, laps), mode{anyWidth: true, pinning: e.shift}, state.Underway))
 }
 
 // Bunched keeps the members in which the enabled positions are the first few, and not all.
@@ -78,6 +79,9 @@ func (e *Engine) Bunched(set *Set) *Set {
 	return e.hold(e.store.Image(e.builder.build(staying(e.ring, wants), mode{anyWidth: true}, state.Underway), set.root))
 }
 
+// imageBy is for a transducer that pins what it writes.
 func (e *Engine) imageBy(t *diagram.Transducer) func(from, within *Set) *Set {
-	return func(from, within *Set) *Set { return e.image([]*diagram.Transducer{t}, from, within) }
+	return func(from, within *Set) *Set {
+		return e.hold(e.store.Intersect(e.store.Image(t, from.root), within.root))
+	}
 }

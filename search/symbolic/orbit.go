@@ -9,7 +9,7 @@ func (e *Engine) pin(root diagram.Node) diagram.Node {
 	}
 	return e.store.Relabel(e.relabelling, func(yield func(diagram.Edge, int) bool) {
 		for _, edge := range e.store.Out(root) {
-			if !yield(edge, (e.shift.Order-e.shift.Rank[edge.Value()])%e.shift.Order) {
+			if !yield(edge, e.shift.TurnsToPin(edge.Value())) {
 				return
 			}
 		}

@@ -20,6 +20,7 @@ type carry struct {
 	phase state.Phase
 	// rising says, in a mode of any width, that this node is beyond the width.
 	rising bool
+	turns  int32 // of the shift, in a pinning mode
 }
 
 const unread = -1
@@ -31,9 +32,10 @@ const over state.Phase = state.Phases
 type rule struct {
 	position
 	mode
-	next      *state.Table // the next position's, or nil at the last
-	nextReads uint8        // see position.reads
-	passNew   bool         // the next position reads this one's new state
+	cycling   *diagram.Cycling // in a pinning mode
+	next      *state.Table     // the next position's, or nil at the last
+	nextReads uint8            // see position.reads
+	passNew   bool             // the next position reads this one's new state
 	// nextInert says that the next position is inert, and laterInert that all after it are.
 	nextInert, laterInert bool
 }
@@ -47,6 +49,15 @@ type mode struct {
 	// With anyWidth, each position below the width guesses whether it is the last such. Those
 	// beyond read their left neighbour's new state, and must be disabled to stay.
 	anyWidth bool
+	// A pinning transducer, which goes forward, shifts what it writes to the pinned member of its orbit.
+	pinning *search.Shift
+}
+
+func (m mode) cyclingAt(p int) *diagram.Cycling {
+	if m.pinning == nil {
+		return nil
+	}
+	return m.pinning.Cyclings[p]
 }
 
 func positionsOf(ring *state.Ring, schedule state.Schedule) []position {
@@ -108,7 +119,7 @@ func (tb *builder) level(r rule) *level {
 func (tb *builder) build(positions []position, m mode, start state.Phase) *diagram.Transducer {
 	n := len(positions)
 	tb.b.Spend(int64(100 * n))
-	r := rule{position: positions[n-1], mode: m, nextInert: true, laterInert: true}
+	r := rule{position: positions[n-1], mode: m, cycling: m.cyclingAt(n - 1), nextInert: true, laterInert: true}
 	l := tb.level(r)
 	var rest *diagram.Stage
 	for p := n - 1; p > 0; p-- {
@@ -117,7 +128,7 @@ func (tb *builder) build(positions []position, m mode, start state.Phase) *diagr
 			return &diagram.Stage{Next: rest, Rows: l.rows}
 		})
 		before := rule{
-			position: positions[p-1], mode: m, next: r.table, nextReads: l.reads, passNew: r.gate.ReadsNew,
+			position: positions[p-1], mode: m, cycling: m.cyclingAt(p - 1), next: r.table, nextReads: l.reads, passNew: r.gate.ReadsNew,
 			nextInert: r.inert(), laterInert: r.laterInert && r.nextInert,
 		}
 		if before != r { // most neighbours are alike, and a look-up is dear
@@ -210,6 +221,9 @@ func (tb *builder) rowsOf(r rule, id int32, variant int) *diagram.Rows {
 				}
 				r.follow(c, self, o, func(next carry) {
 					read, written := r.direct(self, o)
+					if next.turns = c.turns; c.turns > 0 {
+						written = int32(r.cycling.Apply(int(written), int(c.turns)))
+					}
 					reads, arcs = append(reads, read), append(arcs, diagram.Arc{Value: written, Next: tb.carryID(next)})
 				})
 			}
@@ -296,6 +310,10 @@ func (tb *builder) firstArcs(r rule, last position, start state.Phase) [][]diagr
 						guess.variant = int(last.table.Right[self])
 					}
 					read, written := r.direct(self, o)
+					if r.pinning != nil {
+						next.turns = int32(r.pinning.TurnsToPin(int(written)))
+						written = int32(r.cycling.Apply(int(written), int(next.turns)))
+					}
 					arc := diagram.Arc{Value: written, Next: tb.carryID(next)}
 					arcs[read] = append(arcs[read], diagram.FirstArc{Arc: arc, Guess: tb.guess(guess)})
 				})
