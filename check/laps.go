@@ -88,15 +88,12 @@ func (c *checker) exactLaps(b *budget.Budget, within *diagram.Set) (cycles searc
 		done()
 	}
 	// The search for one token is the cheapest. If even that is large, each search can use all the
-	// workers, and one at a time needs the least memory.
+	// workers, and one at a time, in the same tables, needs the least memory.
 	began := b.Spent()
 	if job(0); b.Spent()-began > largeLaps {
-		for i := 1; i < len(jobs); i++ {
-			job(i)
-		}
-	} else {
-		b.EachThatFits(len(jobs)-1, func(i int) { job(1 + i) })
+		jobs = [][]int{jobs[0], slices.Concat(jobs[1:]...)}
 	}
+	b.EachThatFits(len(jobs)-1, func(i int) { job(1 + i) })
 	for i, outcome := range slices.Concat(outcomes...) {
 		if cycles.Chains = append(cycles.Chains, outcome.Chains...); outcome.Found {
 			cycles.Found, cores = true, append(cores, cycle.LapCore{Width: i + 1, Set: outcome.Core})

@@ -11,6 +11,7 @@ type collector struct {
 	// Words in nodes after the last collection and at the last call of ShouldCollect, and the
 	// most made between two such calls.
 	live, counted, burst int64
+	peak                 int64 // the most words that a collection has found
 	collections          int
 	busy                 bool         // an operation or a collection is under way, or was halted
 	forgotten            atomic.Int32 // how often the operation under way has lost its memo
@@ -33,7 +34,8 @@ func (s *Store) ShouldCollect() bool {
 	if tight := 8*words > (s.b.MemoryLeft()+8*pageWords*int64(len(s.spare)))/2; tight || s.eager {
 		return words > s.live+s.live/4
 	}
-	return words > 3*s.live+4*s.burst+smallArena
+	// The pages and tables that the peak needed are still there, and are dear to empty.
+	return words > 3*s.live+4*s.burst+smallArena && words+s.burst > s.peak
 }
 
 // Collect reclaims the nodes that no root leads to, by copying the rest to fresh pages, and
@@ -44,30 +46,24 @@ func (s *Store) Collect(roots []*Node) {
 	old := s.arena
 	s.arena = arena{pages: make([][]Edge, len(old.pages)), spare: old.spare}
 	s.collections++
-	s.words.Store(0)
+	s.peak = max(s.peak, s.words.Swap(0))
 	for _, v := range []*view{&s.unique, &s.memo} {
 		*v = view{table: v.current()}
 		v.empty(s.b)
 	}
 	s.begin()
-	var forward func(v Node) Node
-	forward = func(v Node) Node {
-		if v <= Accept {
-			return v
+	s.operate(func() Node {
+		f := s.open()
+		for i, root := range roots {
+			old.askCopy(s, i, *root)
 		}
-		words := old.from(v)
-		if words[0] != movedKind {
-			base := len(s.stack)
-			for _, e := range words[headerWords:][:uint32(words[0])] {
-				s.push(e.Value(), forward(e.Child()))
-			}
-			words[0], words[1] = movedKind, Edge(s.pop(base))
+		s.resolve(f)
+		for _, e := range s.stack[f.base:] {
+			*roots[e.Value()] = e.Child()
 		}
-		return Node(words[1])
-	}
-	for _, root := range roots {
-		*root = forward(*root)
-	}
+		s.stack = s.stack[:f.base]
+		return Empty
+	})
 	for _, page := range old.pages[:len(old.starts)] {
 		if len(page) == pageWords {
 			s.spare = append(s.spare, page)
@@ -75,7 +71,24 @@ func (s *Store) Collect(roots []*Node) {
 			budget.Free(s.b, page)
 		}
 	}
-	s.settle()
 	s.live = s.words.Load()
-	s.counted, s.burst, s.busy = s.live, 0, false
+	s.counted, s.burst = s.live, 0
+}
+
+// askCopy pushes an edge to the copy of a node of an arena that is being given up.
+func (a *arena) askCopy(s *Store, value int, v Node) {
+	if v <= Accept {
+		s.push(value, v)
+	} else {
+		s.ask(value, a, codeCopy, uint64(v))
+	}
+}
+
+func (a *arena) expand(s *Store, _ uint32, v uint64) Node {
+	f := s.open()
+	for _, e := range a.Out(Node(v)) {
+		a.askCopy(s, e.Value(), e.Child())
+	}
+	s.resolve(f)
+	return s.pop(f.base)
 }

@@ -154,8 +154,8 @@ func (s *Store) popMerged(base int) Node {
 			s.ask(value, unionOfList{}, codeUnionAll, 0)
 		}
 	}
-	for _, l := range lists {
-		s.seen += atomic.LoadUint64(&s.unique.words[s.unique.home(l.hash)])
+	for _, l := range lists { // each is in the table, or in the header of its youngest, which is its last
+		s.seen += atomic.LoadUint64(&s.unique.words[s.unique.home(l.hash)]) + uint64(load(s.word(s.stack[l.end-1].Child())))
 	}
 	for _, l := range lists {
 		s.requests[l.request].operands = uint64(s.internHashed(s.stack[l.first:l.end], listKind, l.hash))
@@ -195,7 +195,7 @@ func (unionOfList) expand(s *Store, _ uint32, list uint64) Node { return s.union
 func (s *Store) unionAll(operands []Edge) Node {
 	base := len(s.stack)
 	for _, e := range operands {
-		s.seen += uint64(*s.word(e.Child()))
+		s.seen += uint64(load(s.word(e.Child())))
 	}
 	for _, e := range operands {
 		s.stack = append(s.stack, s.Out(e.Child())...)

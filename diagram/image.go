@@ -19,7 +19,7 @@ type Transducer struct {
 // An Arc writes Value and enters the state Next.
 type Arc struct{ Value, Next int32 }
 
-// Copy is the state that, under the guess with ID 0, writes all that it reads.
+// Copy is the state that, under a guess that allows every last value, writes all that it reads.
 const Copy = 0
 
 // A FirstArc is an arc of level 0.
@@ -134,7 +134,7 @@ func (s *Store) askImage(arc Arc, stage *Stage, g *Guess, backward bool, v Node)
 			g = g.relaxed
 		}
 	}
-	if arc.Next == Copy && g.id == 0 {
+	if arc.Next == Copy && g.last == nil {
 		s.push(int(arc.Value), v)
 		return
 	}

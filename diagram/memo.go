@@ -19,6 +19,7 @@ const (
 	codeIntersect
 	codeMinus
 	codeUnionAll // its result stands in its list, and not in the memo
+	codeCopy
 	fixedCodes
 )
 

@@ -1,6 +1,9 @@
 package diagram
 
-import "sync/atomic"
+import (
+	"slices"
+	"sync/atomic"
+)
 
 // Every operation has one shape. It settles the terminal cases at once. Otherwise it asks
 // for the results on its operands' children, all of them before it needs any, and then makes
@@ -62,14 +65,21 @@ func (s *Store) resolve(f frame) {
 			s.seen += atomic.LoadUint64(&s.memo.words[2*s.memo.home(hashRequest(asked[i].code, asked[i].operands))])
 		}
 	}
+	if s.contrary {
+		slices.Reverse(s.requests[f.requests:])
+	}
 	some := true
 	for top := len(s.requests) - 1; top >= f.requests; top-- {
 		r := &s.requests[top]
 		at := r.at
 		s.requests = s.requests[:top]
 		var result Node
+		var lent *job
 		if top < len(s.lent) {
-			result = s.takeBack()
+			lent, s.lent = s.lent[top], s.lent[:top]
+		}
+		if lent != nil {
+			result = s.takeBack(lent)
 		} else if found, ok := s.known(r); ok {
 			result = found
 		} else {
@@ -94,7 +104,7 @@ func (s *Store) resolve(f frame) {
 
 // solve computes a request's result, and keeps it.
 func (s *Store) solve(op operation, code uint32, operands uint64) Node {
-	if s.ticks++; s.ticks%16 == 0 || s.eager {
+	if s.ticks++; s.ticks%16 == 0 || s.eager || s.team != nil && s.team.idle.Load() > 0 {
 		s.attend()
 	}
 	outer := s.cost

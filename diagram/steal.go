@@ -37,7 +37,7 @@ type job struct {
 
 const (
 	// shareAfter is how many requests a store solves before it looks for help.
-	shareAfter = 1 << 14
+	shareAfter = 1 << 13
 	// patience is how long a helper waits for a job before it gives its core back.
 	patience = 200 * time.Microsecond
 	// helperBytes is memory that must be left for each helper.
@@ -88,9 +88,7 @@ func (s *Store) attend() {
 		return
 	}
 	if t := s.team; t != nil && t.idle.Load() > 0 {
-		if t.promise() {
-			s.lend()
-		}
+		s.lend()
 	} else if s.eager || s.ticks%256 == 0 && (t != nil || s.ticks >= shareAfter) {
 		s.recruit()
 	}
@@ -112,12 +110,22 @@ func (t *team) promise() bool {
 	return false
 }
 
-// lend hands on the oldest request.
+// lend hands on the oldest request whose result is not known, if there is one and a worker for it.
 func (s *Store) lend() {
-	j := &job{request: s.requests[len(s.lent)], unique: s.unique.table, memo: s.memo.table}
-	s.lent = append(s.lent, j)
-	s.team.open.Add(1)
-	s.team.jobs <- j
+	for len(s.lent) < len(s.requests) {
+		r := &s.requests[len(s.lent)]
+		if _, known := s.known(r); known {
+			s.lent = append(s.lent, nil)
+			continue
+		}
+		if s.team.promise() {
+			j := &job{request: *r, unique: s.unique.table, memo: s.memo.table}
+			s.lent = append(s.lent, j)
+			s.team.open.Add(1)
+			s.team.jobs <- j
+		}
+		return
+	}
 }
 
 // recruit starts a helper if a core is idle.
@@ -126,18 +134,15 @@ func (s *Store) recruit() {
 		return
 	}
 	if s.team == nil {
-		most := s.b.Workers()
+		most := min(s.b.Workers(), runtime.GOMAXPROCS(0))
 		s.pages = append(s.pages, make([][]Edge, mostPages-len(s.pages))...)
 		s.team = &team{jobs: make(chan *job, most), resting: make(chan *Store, most)}
-		for range most - 1 {
-			s.team.resting <- nil
+		for i := range most - 1 {
+			s.team.resting <- &Store{tables: s.tables, contrary: i%2 == 0}
 		}
 	}
 	select {
 	case helper := <-s.team.resting:
-		if helper == nil {
-			helper = &Store{tables: s.tables}
-		}
 		s.team.group.Go(helper.help)
 	default:
 		s.b.ReturnCore()
@@ -206,10 +211,9 @@ func (s *Store) run(j *job) {
 	j.done.Store(true)
 }
 
-// takeBack returns the result of the last request that was lent. It works for others meanwhile.
-func (s *Store) takeBack() Node {
-	t, j := s.team, s.lent[len(s.lent)-1]
-	s.lent = s.lent[:len(s.lent)-1]
+// takeBack returns the result of a request that was lent. It works for others meanwhile.
+func (s *Store) takeBack(j *job) Node {
+	t := s.team
 	for !j.done.Load() {
 		began := time.Now()
 		if other := t.wait(s.b, func() bool { return j.done.Load() || time.Since(began) > patience }); other != nil {

@@ -1,7 +1,6 @@
 package diagram
 
 import (
-	"math/bits"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -15,7 +14,8 @@ import (
 //
 // A node takes 2 + len(edges) words of the arena:
 //
-//	word 0   bits 0..31 the number of edges; bits 32..33 its kind
+//	word 0   from the low end: the number of edges (17 bits), its kind (2), and
+//	         some of the hash (13) and the Node (32) of its first parent (intern.go)
 //	word 1   the tail: bit v%64 is set if some path from the node ends on value v
 //	word 2.. the edges, sorted by value
 type Store struct {
@@ -28,7 +28,7 @@ type Store struct {
 	requests []request
 	asked    int    // the height of the stack after the last request, until that is resolved
 	reserved int    // requests whose memory is reserved
-	lent     []*job // the first requests, which other workers have taken
+	lent     []*job // the first requests, which other workers have taken, or nil if known
 	sorter   sorter
 	lists    []pendingList
 	closures []*closure // idle scratch space for saturation
@@ -38,9 +38,12 @@ type Store struct {
 	cost, work int64
 	made       int64 // words not yet added to tables.words
 	depth      int   // requests under way
-	ticks      uint32
-	era        int    // the collections before this worker got its page
-	seen       uint64 // keeps the loads that only fetch memory ahead of its use
+	// Every second worker answers a node's requests in the opposite order. Two that meet at a
+	// request then share its work, where they would otherwise go in step and do it all twice.
+	contrary bool
+	ticks    uint32
+	era      int    // the collections before this worker got its page
+	seen     uint64 // keeps the loads that only fetch memory ahead of its use
 }
 
 // tables is what the workers of a store share.
@@ -62,14 +65,15 @@ type tables struct {
 
 // The kinds of entry in the arena.
 const (
-	setKind      Edge = iota << 32
+	setKind      Edge = iota << countBits
 	listKind          // the operands of a many-way union; word 1 is its result
 	functionKind      // see Functions
-	movedKind         // during a collection; word 1 is the new Node
 )
 
 const (
 	headerWords = 2
+	countBits   = pageBits
+	shapeBits   = countBits + 2 // the part of word 0 that never changes
 	// frameBytes is about the stack that an operation takes for each level.
 	frameBytes = 512
 	// Work units for interning a node, for each of its edges, for sorting an edge, and for a request.
@@ -106,10 +110,13 @@ func (s *Store) begin() {
 func (s *Store) Full(level int) Node { return s.full[level] }
 
 // Out returns the edges of v. They stay valid until the next collection.
-func (s *Store) Out(v Node) []Edge {
-	words := s.from(v)
-	return words[headerWords : headerWords+uint32(words[0])]
+func (a *arena) Out(v Node) []Edge {
+	words := a.from(v)
+	return words[headerWords : headerWords+load(&words[0])%(1<<countBits)]
 }
+
+// load reads a word that another worker may be writing.
+func load(word *Edge) Edge { return Edge(atomic.LoadUint64((*uint64)(word))) }
 
 // isFull is for a node that is not Empty.
 func (s *Store) isFull(v Node) bool { return v <= s.lastFull }
@@ -156,73 +163,4 @@ func (s *Store) settle() {
 	s.words.Add(s.made)
 	s.work, s.made = 0, 0
 	s.b.Spend(work)
-}
-
-func hashEdges(edges []Edge, kind Edge) uint64 {
-	h := uint64(kind) + 0x2545f4914f6cdd1d
-	for _, e := range edges {
-		h = bits.RotateLeft64((h^uint64(e))*0x9e3779b97f4a7c15, 29)
-	}
-	return h * 0xd6e8feb86659fd93 >> 32 << 32
-}
-
-func (s *Store) intern(edges []Edge, kind Edge) Node {
-	return s.internHashed(edges, kind, hashEdges(edges, kind))
-}
-
-// internHashed returns the one entry with these words. A slot of the unique table has the
-// hash in its high half and the Node in its low one.
-func (s *Store) internHashed(edges []Edge, kind Edge, hash uint64) Node {
-	s.charge(nodeWork + edgeWork*len(edges))
-	header, size, written := kind|Edge(len(edges)), headerWords+len(edges), false
-	if s.unique.room == 0 {
-		s.makeRoom(&s.unique)
-	}
-	t := s.unique.table
-	for slot := t.home(hash); ; {
-		switch entry := atomic.LoadUint64(&t.words[slot]); {
-		case entry == 0:
-			if !written {
-				s.write(header, edges)
-			}
-			if written = true; s.claim(&t.words[slot], hash|uint64(s.next)) {
-				v := s.next
-				s.free, s.next, s.made = s.free[size:], v+Node(size), s.made+int64(size)
-				s.unique.room--
-				return v
-			}
-			continue
-		case entry == moved:
-			s.makeRoom(&s.unique)
-			t = s.unique.table
-			slot = t.home(hash)
-			continue
-		case (entry^hash)>>32 == 0:
-			if words := s.from(Node(entry)); words[0] == header && slices.Equal(words[headerWords:size], edges) {
-				return Node(entry)
-			}
-		}
-		slot = (slot + 1) & t.mask
-	}
-}
-
-// write puts an entry at s.next, where no other worker sees it yet.
-func (s *Store) write(header Edge, edges []Edge) {
-	if size := headerWords + len(edges); len(s.free) < size {
-		s.turnPage(size)
-	}
-	var tail uint64
-	switch {
-	case header>>32 != setKind>>32:
-	case edges[0].Child() == Accept:
-		for _, e := range edges {
-			tail |= 1 << (e.Value() & 63)
-		}
-	default:
-		for _, e := range edges {
-			tail |= s.tail(e.Child())
-		}
-	}
-	s.free[0], s.free[1] = header, Edge(tail)
-	copy(s.free[headerWords:], edges)
 }

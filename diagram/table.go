@@ -49,9 +49,12 @@ func (t *table) home(hash uint64) uint64 { return hash >> (t.shift & 63) }
 func (t *table) capacity() int64 { return int64(t.mask+1) / 2 }
 
 // claim writes to a free word, and reports whether it was free.
-func (s *Store) claim(word *uint64, value uint64) bool {
+func (s *Store) claim(word *uint64, value uint64) bool { return s.swap(word, 0, value) }
+
+// swap writes to a word that was seen to hold old, and reports whether it still did.
+func (s *Store) swap(word *uint64, old, value uint64) bool {
 	if s.team != nil {
-		return atomic.CompareAndSwapUint64(word, 0, value)
+		return atomic.CompareAndSwapUint64(word, old, value)
 	}
 	*word = value
 	return true
