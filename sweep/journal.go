@@ -85,7 +85,7 @@ func (j *Journal) answers(s stamp, question result.Question) (lines []*line) {
 	if j == nil || len(j.decided) == 0 {
 		return nil
 	}
-	stamps := []stamp{s}
+	stamps, fingerprint := []stamp{s}, fingerprints(question)
 	for _, m := range slices.Backward(result.Requests()) {
 		if !*m.In(&s.Options.Wanted) {
 			for _, more := range stamps {
@@ -96,7 +96,7 @@ func (j *Journal) answers(s stamp, question result.Question) (lines []*line) {
 	}
 	for _, asked := range stamps {
 		for asked.Version = journalVersion; asked.Version > 0; asked.Version-- {
-			lines = append(lines, j.decided[asked.fingerprint(question)]...)
+			lines = append(lines, j.decided[fingerprint(asked)]...)
 		}
 	}
 	return lines
