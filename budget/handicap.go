@@ -1,15 +1,30 @@
 package budget
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 )
 
 // Form is what a lane has shown so far in a race. It is the same on every machine.
 type Form struct {
-	Work   int64   // that it has been given
-	Passes []int64 // the work at which it made each call of Pass
-	Out    bool    // it has dropped out
+	Work   int64 // that it has been given
+	Passes []Pass
+	Out    bool // it has dropped out
+}
+
+// A Pass is where a lane stood at a call of [Budget.Pass].
+type Pass struct {
+	Work    int64
+	Reached int // the gains of its passes so far
+}
+
+// After returns where the lane stood after so many passes.
+func (f Form) After(passes int) Pass {
+	if passes == 0 {
+		return Pass{}
+	}
+	return f.Passes[passes-1]
 }
 
 // A Handicap looks at the form of all lanes before each turn of a race, and says for each how many
@@ -19,17 +34,17 @@ type Handicap func(form []Form) (slower []int64)
 // A passLog holds a lane's calls of Pass.
 type passLog struct {
 	mu     sync.Mutex
-	passes []int64
+	passes []Pass
 }
 
-// Pass marks the end of a pass, in a fixpoint that every method of the race takes through the same
-// sets, so that a [Handicap] can compare them. No other goroutine of the lane may be spending work.
-// It does nothing outside a race, or on a budget that is Quiet or within a Try.
-func (b *Budget) Pass() {
+// Pass marks the end of a pass of a fixpoint, so that a [Handicap] can compare the methods of a
+// race. They must all count their gain in one unit. No other goroutine of the lane may be spending
+// work. It does nothing outside a race, or on a budget that is Quiet or within a Try.
+func (b *Budget) Pass(gain int) {
 	if log := b.meter.passes; log != nil && b.phases.parent != nil {
 		log.mu.Lock()
 		defer log.mu.Unlock()
-		log.passes = append(log.passes, b.Spent())
+		log.passes = append(log.passes, Pass{b.Spent(), Form{Passes: log.passes}.After(len(log.passes)).Reached + gain})
 	}
 }
 
@@ -38,6 +53,6 @@ func (m *meter) form() Form {
 	m.passes.mu.Lock()
 	defer m.passes.mu.Unlock()
 	due := m.allowed.Load()
-	made, _ := slices.BinarySearch(m.passes.passes, due+1)
+	made, _ := slices.BinarySearchFunc(m.passes.passes, due+1, func(p Pass, work int64) int { return cmp.Compare(p.Work, work) })
 	return Form{Work: due, Passes: m.passes.passes[:made:made]}
 }

@@ -12,11 +12,15 @@ import (
 // other methods have had about ten seconds.
 const firstBounded, lastBounded = 2e7, 1.3e9
 
+// sprintPerNode is about the work of finding a very short cycle.
+const sprintPerNode = 2e4
+
 // bounded returns the method that looks for a cycle without finding the core, which on a long
 // ring can be far harder. It answers at once with a cycle that it can show to be shortest,
 // and with another only when the other methods have had their chance.
 func (c *checker) bounded() method[finding] {
-	return method[finding]{name: "bounded search", engine: Diagram, pace: outsider(headStart, firstBounded), run: func(b *budget.Budget) finding {
+	sprint := max(firstBounded, sprintPerNode*int64(len(c.ring.Nodes)))
+	return method[finding]{name: "bounded search", engine: Diagram, pace: outsider(headStart, sprint), run: func(b *budget.Budget) finding {
 		b = b.Scope()
 		defer b.Close()
 		outside := c.outside(b)

@@ -83,7 +83,11 @@ func (c *checker) refuteByChance(kind result.Kind) *witness {
 // withoutChance returns the method that leaves the coins to the daemon. If no cycle counts even
 // then, no trap does. Otherwise it withdraws.
 func (c *checker) withoutChance() method[finding] {
-	return method[finding]{name: "no cycle", engine: Diagram, pace: outsider(headStart, 10*headStart), run: func(b *budget.Budget) finding {
+	pace := outsider(headStart, 10*headStart)
+	if !c.ring.Coins { // then it is the usual search, which has more reductions and soon sees a cycle
+		pace = leading(headStart, 10*headStart)
+	}
+	return method[finding]{name: "no cycle", engine: Diagram, pace: pace, run: func(b *budget.Budget) finding {
 		sure := c.fork(b)
 		if sure.tentative = true; sure.converge() != nil {
 			budget.Withdraw()

@@ -42,7 +42,7 @@ type method[T any] struct {
 	name       string
 	engine     string
 	reductions []string
-	pace       func(now int64) int64
+	pace       func(now int64) int64 // nil for one that is steady while the odds favour it
 	run        func(*budget.Budget) T
 }
 
@@ -51,7 +51,7 @@ func onDiagrams[T any](p search.Problem, question func(search.Searcher) T, reduc
 	if p.Shift != nil {
 		reductions = append(reductions, byShift)
 	}
-	return method[T]{engine: Diagram, reductions: reductions, pace: steady, run: func(b *budget.Budget) T {
+	return method[T]{engine: Diagram, reductions: reductions, run: func(b *budget.Budget) T {
 		b = b.Scope()
 		defer b.Close()
 		open := func(b *budget.Budget) search.Engine[*symbolic.Set] { return symbolic.NewShifted(b, p.Ring, p.Shift) }
@@ -99,13 +99,15 @@ func race[T any](c *checker, b *budget.Budget, phase string, p search.Problem, m
 	answers := make([]T, len(methods))
 	lanes := make([]budget.Lane, len(methods))
 	for i, m := range methods {
-		lanes[i] = budget.Lane{Pace: m.pace, Run: func(b *budget.Budget) { answers[i] = m.run(b) }}
+		if lanes[i] = (budget.Lane{Pace: m.pace, Run: func(b *budget.Budget) { answers[i] = m.run(b) }}); m.pace == nil {
+			lanes[i].Pace = steady
+		}
 	}
 	var handicap budget.Handicap
 	if tuning := b.Tuning(); tuning.Favour != nil {
 		favour(lanes, tuning.Favour(phase, names(methods)))
-	} else if i := slices.IndexFunc(methods, func(m method[T]) bool { return m.engine == Bitmap }); i >= 0 {
-		handicap = odds{bitmaps: i, nodes: len(p.Ring.Nodes), bytes: bytes, trialRun: int64(b.Threshold(trialRun))}.handicap
+	} else {
+		handicap = oddsOf(methods, phase, len(p.Ring.Nodes), bytes).handicap
 	}
 	winner := b.RaceUnder(handicap, lanes...)
 	c.methods.note(phase, methods[winner].engine, methods[winner].reductions...)

@@ -37,11 +37,11 @@ func (c *checker) lapMethods() []method[finding] {
 		cycles, cores := c.exactLaps(b, nil)
 		return c.inLaps(cycles, func() []cycle.LapCore { return cores })
 	}
-	// Where open laps win they win early, unless the ring is long and exact laps are many.
+	// Where open laps win they win early, often before exact ones could be set up, unless the ring is long and exact laps are many.
 	n := len(c.ring.Nodes)
 	if n < longRing {
 		early := outsider(0, 2e7)
-		open.pace = func(now int64) int64 { return min(early(now), 1e8+now/(4*longOdds)) }
+		open.pace = func(now int64) int64 { return min(early(now), 1e8+now/(4*longOdds)) + min(3*now, headStart/2) }
 	} else {
 		exact.pace = func(now int64) int64 { return min(now, 2e7+now/4) }
 	}

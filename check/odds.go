@@ -6,98 +6,102 @@ import (
 	"ringcheck/budget"
 )
 
-// Fixed shares cannot both waste little and keep close to the better engine. So before each turn
-// of a race we forecast the work that each engine has left, and the one with less is the
-// favourite: it keeps its pace, and the other gets a sixteenth of the time. The forecasts rest
-// on counted work alone, so the same method wins on any machine. A wrong one costs time, and
-// nothing else.
+// Fixed shares cannot both waste little and keep close to the best method. So before each turn of
+// a race we forecast the time that each contender has left, and the one with the least is the
+// favourite: it keeps its pace, and the others crawl. The forecasts rest on counted work alone, so
+// the same method wins on any machine. A wrong one costs time, and rises until it is put right.
 //
-// Where both engines take a peel through the same sets, each is taken to go on at the cost of its
-// recent passes. A diagram that grows shows itself there long before it ends. A peel by node or by
-// laps gives no such sign, and bitmaps take over once they could end in two and a half times the time that it has had.
+// A method that goes by passes is taken to go on at the cost of its recent ones, and a diagram that
+// grows shows itself there long before it ends. Any other is taken to need half as long again as it
+// has had: on most rings it is a search by saturation or by laps, and those seldom lose to bitmaps.
 
 const (
-	// underdog is how many times slower the engine goes that is not the favourite.
-	underdog = 16
-	// trialRun is the work that bitmaps do before the first forecast.
-	trialRun = 2e7
+	// underdog is how many times less time a contender gets that is not the favourite.
+	underdog = 32
 	// diagramCost is the time of a unit of work on large diagrams, which miss the caches, against one on bitmaps.
 	diagramCost = 2
+	// fewestPasses is the least that a method is taken to have left.
+	fewestPasses = 4
+	// stepsPerNode guesses the length of the slowest run, until some lane has shown it to be longer.
+	stepsPerNode = 8
 )
 
-// odds forecasts a race of which one lane is on bitmaps.
+// A contender is a lane whose share follows the forecasts.
+type contender struct {
+	lane  int
+	cost  int64   // the time of a unit of its work
+	ahead float64 // the work that it has left for each unit done, until it ends a pass
+	setUp float64 // the least time that it can need
+}
+
+// odds forecasts a race.
 type odds struct {
-	bitmaps  int     // that lane
-	nodes    int     // of the ring
-	bytes    float64 // bitmap.Estimate
-	trialRun int64
+	contenders []contender // the lanes that are not listed keep step with the first
+	length     int         // a guess at how far the passes must get
+}
+
+// oddsOf returns the odds for the methods of a phase, on a ring of n nodes whose bitmaps take so many bytes.
+func oddsOf[T any](methods []method[T], phase string, n int, bytes float64) odds {
+	o := odds{length: stepsPerNode * n}
+	ahead := 0.5
+	switch phase {
+	case phaseRounds:
+		o.length = n
+	case phaseSteps, phaseMoves: // the first pass of functions is a good part of their work
+		ahead = 6
+	}
+	for i, m := range methods {
+		if m.pace == nil {
+			o.contenders = append(o.contenders, contender{lane: i, cost: diagramCost, ahead: ahead})
+		}
+	}
+	if i := slices.IndexFunc(methods, func(m method[T]) bool { return m.engine == Bitmap }); i >= 0 {
+		o.contenders = append(o.contenders, contender{lane: i, cost: 1, ahead: float64(max(o.length/2, fewestPasses)), setUp: bytes})
+	}
+	return o
 }
 
 // handicap is a budget.Handicap.
 func (o odds) handicap(form []budget.Form) []int64 {
-	slower := slices.Repeat([]int64{1}, len(form))
-	own := form[o.bitmaps]
-	if own.Out || own.Work <= o.trialRun {
+	slower, goal := slices.Repeat([]int64{1}, len(form)), o.length
+	for _, f := range form {
+		goal = max(goal, f.After(len(f.Passes)).Reached*5/4)
+	}
+	running := slices.DeleteFunc(slices.Clone(o.contenders), func(c contender) bool { return form[c.lane].Out || form[c.lane].Work == 0 })
+	if len(running) < 2 {
 		return slower
 	}
-	rival, most := -1, int64(0) // the lane with the same peel, and the most work of any
-	for i, f := range form {
-		if i != o.bitmaps && !f.Out {
-			if most = max(most, f.Work); len(f.Passes) > 0 {
-				rival = i
-			}
+	favourite := running[0]
+	for _, c := range running {
+		if c.left(form[c.lane], goal) < favourite.left(form[favourite.lane], goal) {
+			favourite = c
 		}
 	}
-	if rival >= 0 && !o.outpaces(own, form[rival]) || rival < 0 && o.left(own) >= 2.5*diagramCost*float64(most) {
-		slower[o.bitmaps] = underdog
-		return slower
+	share := func(c contender) int64 {
+		if c == favourite {
+			return 1
+		}
+		return underdog * c.cost / favourite.cost
 	}
 	for i := range slower {
-		// Beside a peel that both engines run, any other method has a pace that allows for its odds already.
-		if slower[i] = underdog * diagramCost; rival >= 0 && i != rival {
-			slower[i] /= longOdds
-		}
+		slower[i] = share(running[0])
 	}
-	slower[o.bitmaps] = 1
+	for _, c := range running {
+		slower[c.lane] = share(c)
+	}
 	return slower
 }
 
-// outpaces reports whether bitmaps would be the first to get well past where the leader is now.
-func (o odds) outpaces(bitmaps, diagrams budget.Form) bool {
-	goal := max(max(len(bitmaps.Passes), len(diagrams.Passes))*5/4, 2*o.nodes) + 1
-	toGoal := func(f budget.Form) float64 {
-		recent, unfinished := passCosts(f)
-		return max(recent, unfinished) * float64(goal-len(f.Passes))
-	}
-	return toGoal(bitmaps) < diagramCost*toGoal(diagrams)
-}
-
-// left guesses the work that bitmaps have left, with no rival's passes to go by. Peels take
-// about n² passes, and the later half of them cost little.
-func (o odds) left(f budget.Form) float64 {
-	// Work that is in no pass says little, and must not draw more than a quarter of the race.
-	const unknown = 16
-	recent, unfinished := passCosts(f)
+// left forecasts the time that a contender needs for its passes to reach the goal.
+func (c contender) left(f budget.Form, goal int) float64 {
 	done := len(f.Passes)
 	if done == 0 {
-		return max(o.bytes, unknown*unfinished)
+		return max(c.setUp, c.ahead*float64(c.cost*f.Work))
 	}
-	// While passes grow dearer than they have been on average, the end is further off than their cost says.
-	if mean := float64(f.Passes[done-1]) / float64(done); recent > 1.1*mean {
-		recent *= 3
-	}
-	return max(recent*float64(max(done, o.nodes*o.nodes/2-done)), unknown*unfinished)
-}
-
-// passCosts returns the mean work of the last eighth of a lane's passes, and its work since.
-func passCosts(f budget.Form) (recent, unfinished float64) {
-	after := func(passes int) float64 {
-		if passes <= 0 {
-			return 0
-		}
-		return float64(f.Passes[passes-1])
-	}
-	done := len(f.Passes)
-	window := max(done/8, 1)
-	return (after(done) - after(done-window)) / float64(window), float64(f.Work) - after(done)
+	window := max(done/4, 1)
+	first, last := f.After(done-window), f.After(done)
+	recent := float64(max(last.Work-first.Work, f.Work-last.Work)) / float64(window)
+	// The later half of the passes cost little.
+	passes := float64(goal-last.Reached) / 2 * float64(done) / float64(max(last.Reached, 1))
+	return float64(c.cost) * recent * max(passes, fewestPasses)
 }

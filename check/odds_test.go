@@ -30,17 +30,21 @@ func TestTheFavouriteGetsMostOfTheWork(t *testing.T) {
 				return budget.Lane{Pace: steady, Run: func(b *budget.Budget) {
 					for pass := range passes {
 						if b.Spend(cost(pass)); marks {
-							b.Pass()
+							b.Pass(1)
 						}
 					}
 				}}
 			}
-			o := odds{bitmaps: 1, nodes: 14, trialRun: trialRun}
+			o := oddsOf([]method[int]{{engine: Diagram}, {engine: Bitmap, pace: steady}}, phaseConvergence, 14, 0)
 			winner := budget.Unlimited(workers).RaceUnder(func(form []budget.Form) []int64 {
 				given = [2]int64{form[0].Work, form[1].Work}
 				return o.handicap(form)
 			}, lane(c.diagrams, c.samePeel), lane(c.bitmaps, true))
-			if winner != c.winner || 3*given[1-winner] > given[winner] {
+			odds := int64(3)
+			if winner == 1 && !c.samePeel {
+				odds = 1 // nothing tells a stalled search from one that is about to end
+			}
+			if winner != c.winner || odds*given[1-winner] > given[winner] {
 				t.Errorf("%s: lane %d won, with work %v", name, winner, given)
 			}
 			if workers == 1 {
@@ -48,6 +52,34 @@ func TestTheFavouriteGetsMostOfTheWork(t *testing.T) {
 			} else if given != first {
 				t.Errorf("%s: work %v on one worker, and %v on %d", name, first, given, workers)
 			}
+		}
+	}
+}
+
+// The functions' first pass shows how long the peel will be, which its own cheap passes do not.
+func TestALongFirstPassCountsForItsGain(t *testing.T) {
+	for name, c := range map[string]struct {
+		pass   int64 // of the functions
+		winner int
+	}{"cheap functions": {1e8, 1}, "dear functions": {1e11, 0}} {
+		lane := func(passes int, work int64, gain int) budget.Lane {
+			return budget.Lane{Pace: steady, Run: func(b *budget.Budget) {
+				for range passes {
+					for range 10 {
+						b.Spend(work / 10)
+					}
+					b.Pass(gain)
+				}
+			}}
+		}
+		o := oddsOf([]method[int]{{engine: Diagram}, {engine: Diagram}}, phaseSteps, 14, 0)
+		var given [2]int64
+		winner := budget.Unlimited(2).RaceUnder(func(form []budget.Form) []int64 {
+			given = [2]int64{form[0].Work, form[1].Work}
+			return o.handicap(form)
+		}, lane(400, 2e7, 1), lane(5, c.pass, 80))
+		if winner != c.winner || 3*given[1-winner] > given[winner] {
+			t.Errorf("%s: lane %d won, with work %v", name, winner, given)
 		}
 	}
 }

@@ -18,3 +18,9 @@ const longOdds = 8
 func outsider(start, sprint int64) func(now int64) int64 {
 	return func(now int64) int64 { return max(0, min(now-start, sprint+now/longOdds)) }
 }
+
+// leading returns the pace of a method that is likelier to win than a steady one. It waits for
+// start, keeps up for a sprint, and then goes so much faster that the other is the outsider.
+func leading(start, sprint int64) func(now int64) int64 {
+	return func(now int64) int64 { return max(0, now-start) + longOdds*max(0, now-start-sprint) }
+}

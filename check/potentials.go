@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"ringcheck/budget"
+	"ringcheck/family"
 	"ringcheck/potential"
 	"ringcheck/proof"
 	"ringcheck/proof/everysize"
@@ -17,8 +18,11 @@ import (
 const (
 	// leastSize starts the family. Many protocols fail on the very least rings only.
 	leastSize = 8
-	// The search for potentials begins after so much work of the others, and ends after so much of its own.
-	potentialStart, potentialEffort = 2.5e8, 4e9
+	// The search for potentials begins after the others have done patience/n² of work, within these
+	// bounds: the longer the ring, the less likely they are to end soon.
+	patience, earliestStart, latestStart = 9e11, 3e7, 2.5e8
+	// It ends after so much work of its own.
+	potentialEffort = 4e9
 	// It goes sprintLead times as fast as they do, for so much work times the square of the number of
 	// nodes, since they cost at least that. Then it gets an outsider's share.
 	sprintLead, sprintPerSquare = 8, 3e4
@@ -44,8 +48,9 @@ func potentialMethods[T any](c *checker, kind result.Kind, none func([]proof.Cha
 		}
 		return none(chains)
 	}
+	start := min(max(patience/(n*n), earliestStart), latestStart)
 	pace := func(now int64) int64 {
-		return max(0, min(sprintLead*(now-potentialStart), sprintPerSquare*n*n+now/longOdds))
+		return max(0, min(sprintLead*(now-start), sprintPerSquare*n*n+now/longOdds))
 	}
 	return []method[T]{{engine: Diagram, reductions: []string{byPotentials}, pace: pace, run: run}}
 }
@@ -60,6 +65,9 @@ func (c *checker) potentials(b *budget.Budget, kind result.Kind) []proof.Chain {
 		if len(m.Letters) > mostLetters {
 			return nil
 		}
+		if c.smallMemberFails(b, m.Family, kind) {
+			continue
+		}
 		r, err := potential.Prove(b, m, potential.Options{Only: kind, Effort: potentialEffort})
 		if err != nil {
 			budget.Halt(err)
@@ -70,6 +78,25 @@ func (c *checker) potentials(b *budget.Budget, kind result.Kind) []proof.Chain {
 		return []proof.Chain{proof.PotentialChain(b, params, r.Evidence)}
 	}
 	return nil
+}
+
+// smallMemberFails reports whether a quick check finds such a cycle in one of the family's first two
+// members. The search for potentials would then only use up its effort.
+func (c *checker) smallMemberFails(b *budget.Budget, f *family.Family, kind result.Kind) (fails bool) {
+	const effort = 5e7
+	for size := f.Least; size < f.Least+2 && size < int64(len(c.ring.Nodes))/2 && !fails; size++ {
+		b.Try(effort, func(b *budget.Budget) {
+			member, ok, err := f.Member(b, size, 0)
+			if !ok || err != nil {
+				return
+			}
+			o := Options{Question: result.Question{Daemon: c.ring.Daemon, Fairness: c.ring.Fairness, Predicate: c.ring.PredicateName}}
+			r, _, err := Run(b, c.protocol, o.With(member.Params))
+			b.Spend(0) // it halts if a limit cut the check short
+			fails = err == nil && r.Counterexample != nil && r.Counterexample.Kind == kind
+		})
+	}
+	return fails
 }
 
 // families lists ranges of parameters that include these values. Each parameter is tried as the

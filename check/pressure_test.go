@@ -66,7 +66,7 @@ func TestLaterLanesWinOnAnyNumberOfWorkers(t *testing.T) {
 		o      check.Options
 		want   string // in the JSON
 	}{
-		{"boulinier-petit-villain", params{"N": 5}, check.Options{Wanted: result.Wanted{WorstCase: true}}, `"engine":"bitmap"`},
+		{"hsu-huang", params{"N": 11}, check.Options{Wanted: result.Wanted{WorstCase: true}}, `"engine":"bitmap"`},
 		{"fich-johnen", params{"N": 5}, check.Options{}, `"reductions":["exact-laps","shift"`},
 		// Only the bounded search finds this cycle: the core is out of reach.
 		{"gouda-acharya", params{"N": 60}, check.Options{Question: result.Question{Daemon: state.Synchronous}}, `"steps":2,"minimal":true`},

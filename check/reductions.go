@@ -52,9 +52,9 @@ func (c *checker) windowMethods() []method[finding] {
 	if !c.reduces() || c.ring.Progress {
 		return nil // a ring that makes progress has cycles
 	}
-	effort, sprint := int64(windowEffort), int64(2e7)
+	effort, pace := int64(windowEffort), outsider(headStart, 2e7)
 	if c.ring.Silent { // then it has no cycle at all if it stabilizes, and windows are the likely winner
-		effort, sprint = 10*effort, 5*effort
+		effort, pace = 10*effort, leading(headStart, 5e7)
 	}
 	run := func(b *budget.Budget) finding {
 		width, none := 0, false
@@ -63,7 +63,7 @@ func (c *checker) windowMethods() []method[finding] {
 		}
 		return c.ruledOut([]proof.Chain{{Rule: proof.ByWindows, Shift: proof.NoShift, Arguments: []int{width}}})
 	}
-	return []method[finding]{{engine: Diagram, reductions: []string{byWindows}, pace: outsider(headStart, sprint), run: run}}
+	return []method[finding]{{engine: Diagram, reductions: []string{byWindows}, pace: pace, run: run}}
 }
 
 // ruledOut is the finding of chains that show that there is no cycle outside L.

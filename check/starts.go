@@ -122,7 +122,7 @@ func (c *checker) settle(step func(*checker), supersets ...method[*checker]) {
 		return
 	}
 	var own, winner *checker
-	exact := method[*checker]{name: "exact", engine: Diagram, pace: steady, run: func(b *budget.Budget) *checker {
+	exact := method[*checker]{name: "exact", engine: Diagram, run: func(b *budget.Budget) *checker {
 		own = c.fork(b)
 		step(own)
 		return own

@@ -56,7 +56,7 @@ func (s *searcher[S]) Moves(base *state.Ring) (most int) {
 		}
 		set = s.e.Union(marked, s.e.Intersect(moved, domain))
 		s.e.Sweep(mark, set)
-		s.b.Pass()
+		s.b.Pass(1)
 		s.b.Progress(int64(most), 0)
 	}
 	return most

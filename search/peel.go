@@ -69,7 +69,7 @@ func (s *searcher[S]) peelBy(r Relation, start S, keep bool) peeling[S] {
 // images returns the shrink of a peel from start by a relation.
 func (s *searcher[S]) images(r Relation, start S) func(S) S {
 	return func(set S) S {
-		defer s.b.Pass()
+		defer s.b.Pass(1)
 		return s.e.Image(&r, set, s.bound(start, set))
 	}
 }

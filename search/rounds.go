@@ -75,7 +75,9 @@ func (s *searcher[S]) Rounds(base *state.Ring) result.Bound {
 	}
 	forward, renew := &Relation{Steps: ring.Steps()}, renewal(s.b, s.Ring)
 	p := s.peel(s.e.Intersect(domain, paid), false, func(set S) S {
-		defer s.b.Pass()
+		if !s.byNode { // with saturation the first pass is most of the work, and foretells nothing
+			defer s.b.Pass(1)
+		}
 		return s.e.Intersect(Reach(s.b, s.e, forward, s.e.Image(renew, set, within), within), paid)
 	})
 	if !p.empty {

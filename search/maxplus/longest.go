@@ -104,15 +104,22 @@ func (l *longest) stepFrom(set diagram.Node, forward bool) {
 	s := l.store
 	step := l.start(s, carry{kind: kind{daemon: l.ring.Daemon, forward: forward}})
 	for f := (function{root: set}); f.root != diagram.Empty; l.collect(&f.root) {
+		var next function
 		s.Operate(func() {
-			next := l.image(s, step, f)
+			next = l.image(s, step, f)
 			if f = l.confined(s, 0, next, l.domain); !forward {
 				next = f // a run may end in L, but not begin there
 			}
-			l.most = max(l.most, next.weight)
 		})
-		l.b.Progress(int64(l.most), 0)
+		l.endPass(next)
 	}
+}
+
+// endPass notes the function that a pass has made.
+func (l *longest) endPass(f function) {
+	l.b.Pass(int(max(f.weight-l.most, 0)))
+	l.most = max(l.most, f.weight)
+	l.b.Progress(int64(l.most), 0)
 }
 
 // saturateBackward finds the function for each number of moves of position 0.
@@ -138,8 +145,8 @@ func (l *longest) saturateBackward(legitimate diagram.Node) {
 		if f.root == diagram.Empty {
 			return
 		}
-		l.byMoves, l.most = append(budget.Grow(l.b, l.byMoves, 1), f), max(l.most, f.weight)
-		l.b.Progress(int64(l.most), 0)
+		l.byMoves = append(budget.Grow(l.b, l.byMoves, 1), f)
+		l.endPass(f)
 		l.collect()
 		f, step = l.byMoves[len(l.byMoves)-1], l.start(s, carry{kind: kind{daemon: parts.daemon, must: true}})
 	}

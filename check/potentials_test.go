@@ -1,0 +1,33 @@
+package check
+
+import (
+	"testing"
+
+	"ringcheck/budget"
+	"ringcheck/compile"
+	"ringcheck/internal/randomring"
+	"ringcheck/proof/everysize"
+	"ringcheck/result"
+)
+
+func TestNoPotentialsAreSoughtWhereASmallRingFails(t *testing.T) {
+	for rule, want := range map[string]bool{
+		"x != left.x -> x := left.x":      true, // a stretch of ones can go round for ever
+		"x == 1 && left.x == 0 -> x := 0": false,
+	} {
+		b := budget.Unlimited(1)
+		p := randomring.Parse(t, "param N = 30\nring N\nvar x: 0..1\nnode all { step: "+rule+" }\nlegitimate forall(i: !enabled(i))")
+		ring, err := compile.Ring(b, p, compile.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		m, err := everysize.ModelOf(b, p, ring, families(ring.Params)[0])
+		if err != nil {
+			t.Fatal(err)
+		}
+		c := &checker{protocol: p, ring: ring}
+		if got := c.smallMemberFails(b, m.Family, result.Cycle); got != want {
+			t.Errorf("%s: a small ring fails: %v", rule, got)
+		}
+	}
+}
