@@ -76,16 +76,16 @@ func (c *checker) exactLaps(b *budget.Budget, within *diagram.Set) (cycles searc
 		together = 32
 	}
 	jobs := slices.Collect(slices.Chunk(widths, together))
-	outcomes := make([][]search.Cycles, len(jobs))
-	done := b.Tally(0, int64(len(jobs)))
-	job := func(i int) {
-		outcomes[i] = onDiagrams(c.problem, func(s search.Searcher) []search.Cycles { return s.ExactLaps(jobs[i], within) }).run(b.Quiet())
-		for k, outcome := range outcomes[i] {
-			if outcome.Found {
-				c.underWay.fallback.TraceLap(b, c.ring, cycle.LapCore{Width: jobs[i][k], Set: outcome.Core})
-			}
+	outcomes := make([]search.Cycles, len(widths))
+	done := b.Tally(0, int64(len(widths)))
+	record := func(width int, outcome search.Cycles) {
+		if outcomes[width-1] = outcome; outcome.Found {
+			c.underWay.fallback.TraceLap(b, c.ring, cycle.LapCore{Width: width, Set: outcome.Core})
 		}
 		done()
+	}
+	job := func(i int) {
+		onDiagrams(c.problem, func(s search.Searcher) any { s.ExactLaps(jobs[i], within, record); return nil }).run(b.Quiet())
 	}
 	// The search for one token is the cheapest. If even that is large, each search can use all the
 	// workers, and one at a time, in the same tables, needs the least memory.
@@ -94,7 +94,7 @@ func (c *checker) exactLaps(b *budget.Budget, within *diagram.Set) (cycles searc
 		jobs = [][]int{jobs[0], slices.Concat(jobs[1:]...)}
 	}
 	b.EachThatFits(len(jobs)-1, func(i int) { job(1 + i) })
-	for i, outcome := range slices.Concat(outcomes...) {
+	for i, outcome := range outcomes {
 		if cycles.Chains = append(cycles.Chains, outcome.Chains...); outcome.Found {
 			cycles.Found, cores = true, append(cores, cycle.LapCore{Width: i + 1, Set: outcome.Core})
 		}

@@ -26,9 +26,11 @@ func onDiagrams(b *budget.Budget, steps state.Steps, core diagram.Set) Router {
 func lapCores(b *budget.Budget, ring *state.Ring, legitimate diagram.Set) (cores []LapCore) {
 	s := searcherOf(b, ring, legitimate)
 	for width := 1; width < len(ring.Nodes); width++ {
-		if cycles := s.ExactLaps([]int{width}, nil)[0]; cycles.Found {
-			cores = append(cores, LapCore{width, cycles.Core})
-		}
+		s.ExactLaps([]int{width}, nil, func(_ int, cycles search.Cycles) {
+			if cycles.Found {
+				cores = append(cores, LapCore{width, cycles.Core})
+			}
+		})
 	}
 	return cores
 }

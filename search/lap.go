@@ -65,7 +65,7 @@ func (s *searcher[S]) OpenOrBunchedLaps() (cycles Cycles, bunched bool) {
 }
 
 // ExactLaps implements Searcher.
-func (s *searcher[S]) ExactLaps(tokens []int, within *diagram.Set) (outcomes []Cycles) {
+func (s *searcher[S]) ExactLaps(tokens []int, within *diagram.Set, outcome func(width int, cycles Cycles)) {
 	candidates := s.all()
 	if within != nil {
 		candidates = s.e.Load(*within)
@@ -81,10 +81,9 @@ func (s *searcher[S]) ExactLaps(tokens []int, within *diagram.Set) (outcomes []C
 		case within == nil || !s.e.IsEmpty(start):
 			cycles = s.laps(proof.ExactLap, width, start)
 		}
-		outcomes = append(outcomes, cycles)
 		s.e.Sweep(mark)
+		outcome(width, cycles)
 	}
-	return outcomes
 }
 
 // relaxedClasses is how many states of its neighbour position 0 must tell apart for relaxed laps to pay.

@@ -26,6 +26,8 @@ type Problem struct {
 	// These premises spare peels by node: that StillnessSpreads, that the problem Rotates, and that
 	// L is closed under a locally central daemon, whose steps may then be taken as single moves.
 	Stillness, Rotation, SingleMoves bool
+	// Blocks says that L is closed under the distributed daemon, whose steps may then be taken a block at a time.
+	Blocks bool
 	// Prove asks for the sets that a certificate needs.
 	Prove bool
 	// Seen, unless nil, may hear of a cycle that counts before the search has ended, from any goroutine.
@@ -71,8 +73,8 @@ type Searcher interface {
 	// OpenOrBunchedLaps does the same by whichever kind of lap costs less, and says which that was.
 	OpenOrBunchedLaps() (cycles Cycles, bunched bool)
 	// ExactLaps finds the central daemon's cycles for each number of tokens, in a superset
-	// of them, or outside L if that is nil.
-	ExactLaps(tokens []int, within *diagram.Set) []Cycles
+	// of them, or outside L if that is nil. It reports each outcome as soon as it has it.
+	ExactLaps(tokens []int, within *diagram.Set, outcome func(width int, cycles Cycles))
 	// AllMove finds the cycles outside L in which every step moves every node.
 	AllMove() Cycles
 }
