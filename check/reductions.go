@@ -11,6 +11,7 @@ import (
 
 // The names, in a Result, of the reductions that docs/reductions.md describes.
 const (
+	byBlocks      = "blocks"
 	byBunchedLaps = "bunched-laps"
 	byPotentials  = "potentials"
 	byRotation    = "rotation"
@@ -40,6 +41,9 @@ func peeling[T any](c *checker, kind result.Kind, p search.Problem, question fun
 	}
 	if c.reduces() && c.ring.Daemon == state.LocallyCentral && c.violations.Closure == nil {
 		p.SingleMoves, reductions = true, append(reductions, bySingleMoves)
+	}
+	if c.reduces() && c.ring.Daemon == state.Distributed && c.violations.Closure == nil {
+		p.Blocks, reductions = true, append(reductions, byBlocks)
 	}
 	return onDiagrams(p, question, reductions...)
 }

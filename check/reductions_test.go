@@ -35,7 +35,7 @@ func runVerified(t *testing.T, p *lang.Protocol, o check.Options, tuning budget.
 func TestForcedReductionsAgreeWithTheReferenceAndAreCertified(t *testing.T) {
 	var used sync.Map
 	t.Cleanup(func() {
-		for _, reduction := range []string{"windows", "stillness", "rotation", "single-moves", "bunched-laps"} {
+		for _, reduction := range []string{"windows", "stillness", "rotation", "single-moves", "blocks", "bunched-laps"} {
 			if _, ok := used.Load(reduction); !ok {
 				t.Errorf("no case was decided by %s", reduction)
 			}
@@ -123,6 +123,28 @@ initial forall(i: x[i] == (i == 0 || i == 2 ? 2 : 0))
 `)
 	if r := run(t, 1, p, nil, check.Options{Engine: check.Diagram}); r.Verdict != result.Fails || r.Counterexample.Steps != 2 {
 		t.Errorf("%s by %v, want a cycle of 2 steps", r.Verdict, r.Reductions)
+	}
+}
+
+// Node 0 flips, and its neighbours copy it. They stay outside L only by moving in the same step.
+func TestAStepIsTakenApartOnlyIfTheLegitimateSetIsClosed(t *testing.T) {
+	p := randomring.Parse(t, `ring 6
+var x: 0..1
+node 0 { flip: left.x == x && right.x == x -> x := 1 - x }
+node 1 { copy: left.x != x -> x := left.x }
+node 2..4 { clear: x == 1 -> x := 0 }
+node 5 { copy: right.x != x -> x := right.x }
+legitimate x[1] != x[5]
+`)
+	for _, daemon := range []state.Daemon{state.Distributed, state.LocallyCentral} {
+		o := check.Options{Question: result.Question{Daemon: daemon}, All: true, Engine: check.Diagram}
+		for k, widest := 0, 1; k < widest; k++ {
+			r := runVerified(t, p, o, (&scoreboard{wins: map[string]int{}}).favouring(k, &widest))
+			i := slices.IndexFunc(r.Properties, func(p result.Property) bool { return p.Kind == result.Cycle })
+			if found := r.Properties[i].Counterexample; found == nil || found.Steps != 4 {
+				t.Errorf("%s, by %v: %+v, want a cycle of 4 steps", daemon, r.Reductions, found)
+			}
+		}
 	}
 }
 

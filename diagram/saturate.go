@@ -30,16 +30,30 @@ type Rewriter struct {
 	// Rewrites lists them by the value that they change, or is nil if there are none.
 	// variant is 0 above the last level.
 	Rewrites func(class, variant int) [][]Rewrite
+	// Blocks, unless nil, are further events, which change this level and some that follow it.
+	Blocks *Blocks
+	// Guesses has a guess for each variant, if any level has blocks.
+	Guesses []*Guess
 
 	firstCode atomic.Uint32 // 0 until the rest is filled in
 	level     int
 	lists     []atomic.Pointer[[][]Rewrite] // what Rewrites has returned
 }
 
+// Blocks are the images that a stage takes from one state for each class of the level above.
+type Blocks struct {
+	Stage    *Stage
+	Begin    []int32
+	Backward bool
+}
+
 // Saturate closes v, a subset of within, under the rewrites of level 1 and below that stay
 // in within. variants gives the variant for each value of level 0.
 func (s *Store) Saturate(r *Rewriter, variants []uint16, v, within Node) Node {
 	return s.operate(func() Node {
+		for _, g := range r.Guesses {
+			s.register(g)
+		}
 		f := s.open()
 		for _, e := range s.Out(v) {
 			value, variant := e.Value(), 0
@@ -96,15 +110,30 @@ func (s *Store) rewrites(r *Rewriter, class, variant int) [][]Rewrite {
 }
 
 func (r *Rewriter) expand(s *Store, code uint32, operands uint64) Node {
-	v, bounds := Node(operands>>32), s.Out(Node(operands))
-	cases := int(code - r.firstCode.Load())
-	variant := cases % r.Variants
-	f := s.open()
+	v, within, cases := Node(operands>>32), Node(operands), int(code-r.firstCode.Load())
+	class, variant := cases/r.Variants, cases%r.Variants
+	for f := s.open(); ; {
+		closed := s.closeByRewrites(r, class, variant, v, within)
+		if r.Blocks == nil || closed == within {
+			return closed
+		}
+		s.askImage(Arc{Next: r.Blocks.Begin[class]}, r.Blocks.Stage, r.Guesses[variant], r.Blocks.Backward, closed)
+		s.askIntersect(0, s.only(f), within)
+		s.askUnion(0, s.only(f), closed)
+		if v = s.only(f); v == closed {
+			return closed
+		}
+	}
+}
+
+// closeByRewrites closes v under the rewrites of its own level, and under all the events below.
+func (s *Store) closeByRewrites(r *Rewriter, class, variant int, v, within Node) Node {
+	f, bounds := s.open(), s.Out(within)
 	for _, e := range s.Out(v) {
 		s.askSaturated(r.Next, r.level+1, e.Value(), variant, e.Child(), follow(bounds, e.Value()))
 	}
 	s.resolve(f)
-	rewrites := s.rewrites(r, cases/r.Variants, variant)
+	rewrites := s.rewrites(r, class, variant)
 	if rewrites == nil {
 		return s.popLike(f.base, v, v)
 	}

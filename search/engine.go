@@ -11,6 +11,8 @@ import (
 type Relation struct {
 	state.Steps
 	Backward bool // images are predecessors
+	// Convex promises that no run of the steps leaves the set within which Reach takes them, and returns.
+	Convex bool
 }
 
 // A Want is a condition on one node.

@@ -21,7 +21,7 @@ import (
 // closed under r, so a later move of p leads to nothing that the first does not, and p may stay still.
 func (s *searcher[S]) afterMove(r Relation, p int, domain S) func(S) S {
 	moving := &Relation{Steps: r.Moving(p), Backward: r.Backward}
-	others := &Relation{Steps: r.With(p, state.Still), Backward: r.Backward}
+	others := &Relation{Steps: r.With(p, state.Still), Backward: r.Backward, Convex: r.Convex}
 	return func(set S) S { return Reach(s.b, s.e, others, s.e.Image(moving, set, domain), domain) }
 }
 
@@ -90,8 +90,9 @@ func (s *searcher[S]) turnRound(domain S, backward []S) (forward []S) {
 // the set that survives its peel.
 func (s *searcher[S]) clearNode(steps state.Steps, p int, where side) (chains []proof.Chain, survivors S, empty bool) {
 	mark := s.e.Mark()
-	domain, forward := s.domain(where), Relation{Steps: steps}
-	back := newRival(domain, s.afterMove(Relation{Steps: steps, Backward: true}, p, domain))
+	// Each side of a closed L is convex, and so is each set of a peel, which is closed one way within it.
+	domain, forward := s.domain(where), Relation{Steps: steps, Convex: s.Blocks}
+	back := newRival(domain, s.afterMove(Relation{Steps: steps, Backward: true, Convex: s.Blocks}, p, domain))
 	peeled := s.peelEither(newRival(domain, s.afterMove(forward, p, domain)), back)
 	if peeled.empty {
 		if peeled == back && s.Prove {

@@ -73,7 +73,7 @@ func (s *searcher[S]) Rounds(base *state.Ring) result.Bound {
 		// No step leaves the reachable set, and this bound has the smaller diagram.
 		ring, within = s.owingAgain(base), s.e.Minus(s.e.All(), s.e.Load(s.Legitimate))
 	}
-	forward, renew := &Relation{Steps: ring.Steps()}, renewal(s.b, s.Ring)
+	forward, renew := &Relation{Steps: ring.Steps(), Convex: true}, renewal(s.b, s.Ring)
 	p := s.peel(s.e.Intersect(domain, paid), false, func(set S) S {
 		if !s.byNode { // with saturation the first pass is most of the work, and foretells nothing
 			defer s.b.Pass(1)

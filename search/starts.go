@@ -82,6 +82,6 @@ type Reached struct {
 
 // Reach implements Searcher.
 func (s *searcher[S]) Reach() Reached {
-	reached := Reach(s.b, s.e, &Relation{Steps: s.Ring.Steps()}, s.starts(), s.all())
+	reached := Reach(s.b, s.e, &Relation{Steps: s.Ring.Steps(), Convex: true}, s.starts(), s.all())
 	return Reached{s.real(reached), !s.e.IsEmpty(s.e.Intersect(reached, s.legitimate))}
 }

@@ -92,17 +92,20 @@ func (e *Engine) Image(r *search.Relation, from, within *Set) *Set {
 // Saturate implements search.Saturator, with the single moves of all positions but the first.
 // They are steps wherever the other nodes may wait. The method is the saturation of Ciardo,
 // Lüttgen and Siminiceanu (2001), in the constrained form of Zhao and Ciardo (2009).
+//
+// A step in which position 0 stays is a set of blocks of adjacent movers, which do not read each
+// other. Within a convex set they can be taken one by one, so there each block is an event too.
 func (e *Engine) Saturate(r *search.Relation) (func(set, within *Set) *Set, *search.Relation) {
 	if !r.Daemon.MayWait() || r.Mover != state.Nobody {
 		return nil, r
 	}
-	rest := r
-	if r.Daemon.OneMover() {
+	rest, blocks := r, r.Convex && r.Daemon.NeighboursMove()
+	if r.Daemon.OneMover() || blocks {
 		if rest = nil; r.Roles[0] != state.Still {
 			rest = &search.Relation{Steps: r.Moving(0), Backward: r.Backward}
 		}
 	}
-	rewriter := e.builder.rewriter(r)
+	rewriter := e.builder.rewriter(r, blocks)
 	variants := r.Ring.Nodes[len(r.Ring.Nodes)-1].Table.Right
 	return func(set, within *Set) *Set {
 		return e.hold(e.store.Saturate(rewriter, variants, set.root, within.root))

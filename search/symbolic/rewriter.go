@@ -3,6 +3,7 @@ package symbolic
 import (
 	"ringcheck/diagram"
 	"ringcheck/search"
+	"ringcheck/state"
 )
 
 type rewritesKey struct {
@@ -12,33 +13,57 @@ type rewritesKey struct {
 
 type rewriterKey struct {
 	rewritesKey
-	rest *diagram.Rewriter
+	rest   *diagram.Rewriter
+	blocks *diagram.Stage
 }
 
-// rewriter returns the single moves of positions 1 and up, for saturation.
-func (tb *builder) rewriter(r *search.Relation) *diagram.Rewriter {
+// rewriter returns the single moves of positions 1 and up, for saturation, and if so asked their
+// blocks of adjacent movers.
+func (tb *builder) rewriter(r *search.Relation, blocks bool) *diagram.Rewriter {
 	n := len(r.Roles)
 	tb.b.Spend(int64(100 * n))
 	var rest *diagram.Rewriter
-	variants := 1
+	variants, stages := 1, make([]*diagram.Stage, n)
+	var guesses []*diagram.Guess
+	if blocks {
+		stage := tb.build(positionsOf(r.Ring, r.Steps), mode{backward: r.Backward, block: true}, state.Start).Rest
+		for p := 1; p < n-1; p, stage = p+1, stage.Next {
+			stages[p] = stage
+		}
+		for variant := range r.Ring.Nodes[n-1].Table.RightClasses {
+			guesses = append(guesses, tb.guess(guessKey{variant: variant}))
+		}
+	}
 	for p := n - 1; p > 0; p-- {
 		node := positionOf(r.Ring, r.Steps, p)
-		key := rewriterKey{rewritesKey{node.localRelation, r.Backward, p == n-1}, rest}
+		key := rewriterKey{rewritesKey{node.localRelation, r.Backward, p == n-1}, rest, stages[p]}
 		if key.last && !node.inert() {
 			variants = key.table.RightClasses
 		}
 		rest = memo(tb.rewriters, key, func() *diagram.Rewriter {
 			tb.pay(16)
-			w := &diagram.Rewriter{Next: key.rest, Class: key.table.Left, Classes: key.table.LeftClasses, Variants: variants}
+			w := &diagram.Rewriter{Next: key.rest, Class: key.table.Left, Classes: key.table.LeftClasses, Variants: variants, Guesses: guesses}
 			if node.inert() {
 				w.Classes, w.Rewrites = 1, func(int, int) [][]diagram.Rewrite { return nil }
 			} else {
-				w.Rewrites = tb.rewritesOf(key.rewritesKey)
+				w.Rewrites, w.Blocks = tb.rewritesOf(key.rewritesKey), tb.blocksOf(key)
 			}
 			return w
 		})
 	}
 	return rest
+}
+
+func (tb *builder) blocksOf(key rewriterKey) *diagram.Blocks {
+	if key.blocks == nil {
+		return nil
+	}
+	tb.pay(key.table.LeftClasses)
+	blocks := &diagram.Blocks{Stage: key.blocks, Backward: key.backward}
+	for class := range int32(key.table.LeftClasses) {
+		blocks.Begin = append(blocks.Begin, tb.carryID(carry{left: class, phase: state.Start}))
+	}
+	return blocks
 }
 
 func (tb *builder) rewritesOf(key rewritesKey) func(class, variant int) [][]diagram.Rewrite {

@@ -49,6 +49,8 @@ type mode struct {
 	// With anyWidth, each position below the width guesses whether it is the last such. Those
 	// beyond read their left neighbour's new state, and must be disabled to stay.
 	anyWidth bool
+	// With block, the movers are adjacent, and the first is at the level where the image begins.
+	block bool
 	// A pinning transducer, which goes forward, shifts what it writes to the pinned member of its orbit.
 	pinning *search.Shift
 }
@@ -159,6 +161,12 @@ func (r rule) follow(given carry, self int, o option, emit func(carry)) {
 	}
 	now, ok := r.gate.Next(now, act)
 	if !ok {
+		return
+	}
+	if r.block && !o.moves {
+		if now.Moved() {
+			emit(c)
+		}
 		return
 	}
 	if r.anyWidth && r.next != nil {
