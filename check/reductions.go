@@ -48,21 +48,22 @@ func peeling[T any](c *checker, kind result.Kind, p search.Problem, question fun
 	return onDiagrams(p, question, reductions...)
 }
 
-// Windows are given up after so much work, or after ten times that on a ring that should fall silent.
-const windowEffort = 4e8
+// windowLead is the work after which windows fall back to twice that of the peels, whose units take twice as long.
+const windowLead = 4e9
 
 // windowMethods lists the method, if it applies, that finds in the tables alone that there is no cycle.
 func (c *checker) windowMethods() []method[finding] {
 	if !c.reduces() || c.ring.Progress {
 		return nil // a ring that makes progress has cycles
 	}
-	effort, pace := int64(windowEffort), outsider(headStart, 2e7)
+	pace := outsider(headStart, 2e7)
 	if c.ring.Silent { // then it has no cycle at all if it stabilizes, and windows are the likely winner
-		effort, pace = 10*effort, leading(headStart, 5e7)
+		ahead := leading(headStart, 5e7)
+		pace = func(now int64) int64 { return min(ahead(now), windowLead+2*now) }
 	}
 	run := func(b *budget.Budget) finding {
-		width, none := 0, false
-		if !b.Try(effort, func(b *budget.Budget) { width, none = cycle.NoneInWindows(b, c.ring) }) || !none {
+		width, none := cycle.NoneInWindows(b, c.ring)
+		if !none {
 			budget.Withdraw()
 		}
 		return c.ruledOut([]proof.Chain{{Rule: proof.ByWindows, Shift: proof.NoShift, Arguments: []int{width}}})

@@ -1,10 +1,10 @@
 package cycle
 
 import (
+	"encoding/binary"
 	"slices"
 
 	"ringcheck/budget"
-	"ringcheck/encode"
 	"ringcheck/state"
 )
 
@@ -21,11 +21,13 @@ const widestWindow, mostJoint = 3, 1 << 22
 // NoneInWindows deletes moves by windows of one node, then of two, and so on. It returns the width
 // at which none was left, if there is one.
 func NoneInWindows(b *budget.Budget, ring *state.Ring) (width int, ok bool) {
+	b = b.Scope()
+	defer b.Close()
 	w := &windows{b: b, together: ring.Daemon.NeighboursMove(), known: map[remainsKey]*remains{}, pruned: map[window]window{}}
 	whole := map[*state.Table]*remains{}
 	for _, node := range ring.Nodes {
 		if t := node.Table; whole[t] == nil {
-			whole[t] = w.intern(t, slices.Repeat([]byte{1}, len(t.Moves)))
+			whole[t] = w.intern(t, allMoves(t))
 		}
 		w.at = append(w.at, whole[node.Table])
 	}
@@ -39,13 +41,22 @@ func NoneInWindows(b *budget.Budget, ring *state.Ring) (width int, ok bool) {
 
 // remains are the moves of a table that have not been deleted. Equal ones are the same pointer.
 type remains struct {
-	remainsKey
+	*state.Table
+	live moveSet
 	some bool
 }
 
 type remainsKey struct {
 	*state.Table
-	live string // a byte for each of Table.Moves
+	live string
+}
+
+func allMoves(t *state.Table) moveSet {
+	all := make(moveSet, (len(t.Moves)+31)/32)
+	for k := range uint32(len(t.Moves)) {
+		all.add(k)
+	}
+	return all
 }
 
 // A window holds its nodes from left to right, and then nil.
@@ -59,12 +70,13 @@ type windows struct {
 	pruned   map[window]window
 }
 
-func (w *windows) intern(t *state.Table, live []byte) *remains {
-	w.b.Spend(int64(len(live)))
-	key := remainsKey{t, string(live)}
+func (w *windows) intern(t *state.Table, live moveSet) *remains {
+	w.b.Spend(int64(8 * len(live)))
+	bytes, _ := binary.Append(nil, binary.LittleEndian, []uint32(live)) // it fails only for other types
+	key := remainsKey{t, string(bytes)}
 	if w.known[key] == nil {
-		w.b.Reserve(int64(100 + len(live)))
-		w.known[key] = &remains{key, slices.Contains(live, 1)}
+		w.b.Reserve(int64(100 + 2*len(bytes)))
+		w.known[key] = &remains{t, live, slices.ContainsFunc(live, func(bits uint32) bool { return bits != 0 })}
 	}
 	return w.known[key]
 }
@@ -109,108 +121,8 @@ func (w *windows) settle(width int) bool {
 func (w *windows) prune(nodes []*remains, joint int) (after window) {
 	b := w.b.Scope()
 	defer b.Close()
-	v := newView(b, nodes, w.together)
-	out := encode.Adjacency{Start: budget.Make[uint32](b, joint+1)}
-	for from := range joint {
-		v.enter(from)
-		v.steps(0, from, 0, func(to int, _ uint) { out.Targets = append(budget.Grow(b, out.Targets, 1), uint32(to)) })
-		out.Start[from+1] = uint32(len(out.Targets))
-	}
-	labels := NewGraph(b, out).Components(b)
-
-	live, closes := make([][]byte, len(nodes)), make([][]int, len(nodes))
-	for i, node := range nodes {
-		live[i], closes[i] = budget.Make[byte](b, len(node.Moves)), slices.Repeat([]int{-1}, node.Size)
-	}
-	for from, label := range labels {
-		if label == Acyclic {
-			continue
-		}
-		v.enter(from)
-		v.steps(0, from, 0, func(to int, movers uint) {
-			for i := range nodes {
-				if labels[to] == label && movers>>i&1 != 0 {
-					closes[i][v.local(to, i)] = from
-				}
-			}
-		})
-		for i, node := range nodes {
-			for _, k := range v.moves[i] {
-				if closes[i][node.Moves[k].To] == from {
-					live[i][k] = 1
-				}
-			}
-		}
-	}
-	for i, node := range nodes {
-		after[i] = w.intern(node.Table, live[i])
+	for i, live := range closedWalks(b, nodes, joint, w.together) {
+		after[i] = w.intern(nodes[i].Table, live)
 	}
 	return after
-}
-
-// A view lists what the nodes of a window can do in one of its joint states.
-type view struct {
-	b        *budget.Budget
-	nodes    []*remains
-	together bool
-	strides  []int
-	self     []int
-	moves    [][]uint32 // by node: places in Table.Moves
-	targets  [][]uint16 // by node: the distinct ends of those
-}
-
-func newView(b *budget.Budget, nodes []*remains, together bool) *view {
-	width := len(nodes)
-	v := &view{b, nodes, together, []int{1}, make([]int, width), make([][]uint32, width), make([][]uint16, width)}
-	for i, node := range nodes {
-		v.strides = append(v.strides, v.strides[i]*node.Size)
-	}
-	return v
-}
-
-func (v *view) local(joint, i int) int { return joint / v.strides[i] % v.nodes[i].Size }
-
-func (v *view) enter(joint int) {
-	for i := range v.nodes {
-		v.self[i] = v.local(joint, i)
-	}
-	work := 50
-	for i, node := range v.nodes {
-		left, lefts, right, rights := 0, node.LeftClasses, 0, node.RightClasses
-		if i > 0 {
-			left, lefts = int(node.Left[v.self[i-1]]), 1
-		}
-		if i+1 < len(v.nodes) {
-			right, rights = int(node.Right[v.self[i+1]]), 1
-		}
-		moves, targets := v.moves[i][:0], v.targets[i][:0]
-		for l := left; l < left+lefts; l++ {
-			entry := (l*node.Size+v.self[i])*node.RightClasses + right
-			for k := node.Start[entry]; k < node.Start[entry+rights]; k++ {
-				if node.live[k] == 1 {
-					moves, targets = append(moves, k), append(targets, node.Moves[k].To)
-				}
-			}
-		}
-		slices.Sort(targets)
-		v.moves[i], v.targets[i] = moves, slices.Compact(targets)
-		work += 5*lefts + 20*len(moves)
-	}
-	v.b.Spend(int64(work))
-}
-
-// steps yields each joint state that a step leads to, with a bit for each of its movers, given
-// what the nodes before i do.
-func (v *view) steps(i, joint int, movers uint, yield func(to int, movers uint)) {
-	if i == len(v.nodes) || movers != 0 && !v.together {
-		if movers != 0 {
-			yield(joint, movers)
-		}
-		return
-	}
-	v.steps(i+1, joint, movers, yield)
-	v.b.Spend(int64(10 * len(v.targets[i])))
-	for _, to := range v.targets[i] {
-		v.steps(i+1, joint+(int(to)-v.self[i])*v.strides[i], movers|1<<i, yield)
-	}
 }
