@@ -41,12 +41,13 @@ func (c *checker) requireNoWalks(chain proof.Chain) {
 	}
 	for width := 1; width <= chain.Arguments[0]; width++ {
 		results := map[[widestWindow]int][]int{}
-		pending := make([]int, n)
+		pending, waiting := make([]int, n), slices.Repeat([]bool{true}, n)
 		for p := range pending {
 			pending[p] = p
 		}
 		for ; len(pending) > 0; pending = pending[1:] {
 			c.b.Spend(100)
+			waiting[pending[0]] = false
 			var key [widestWindow]int
 			var window []stock
 			for i := range width {
@@ -62,7 +63,9 @@ func (c *checker) requireNoWalks(chain proof.Chain) {
 			for i, now := range results[key] {
 				p := (pending[0] + i) % n
 				for back := 0; back < width && at[p] != now; back++ {
-					pending = append(pending, (p+n-back)%n)
+					if first := (p + n - back) % n; !waiting[first] {
+						pending, waiting[first] = append(pending, first), true
+					}
 				}
 				at[p] = now
 			}
@@ -90,9 +93,11 @@ func (c *checker) onClosedWalks(window []stock) (kept [][]byte) {
 	}
 	states := strides[len(window)]
 	local := func(joint int32, i int) int { return int(joint) / strides[i] % window[i].table.Size }
-	// offered lists the moves of a node by the local state that they lead to.
-	offered := func(joint int32, i int) (moves []int32) {
-		t := window[i].table
+	// offered lists the moves of a node, in a slice that its next call reuses.
+	var moves []int32
+	offered := func(joint int32, i int) []int32 {
+		t, self := window[i].table, local(joint, i)
+		moves = moves[:0]
 		left, lastLeft, right, lastRight := 0, t.LeftClasses-1, 0, t.RightClasses-1
 		if i > 0 {
 			left = int(t.Left[local(joint, i-1)])
@@ -103,7 +108,7 @@ func (c *checker) onClosedWalks(window []stock) (kept [][]byte) {
 			lastRight = right
 		}
 		for ; left <= lastLeft; left++ {
-			row := (left*t.Size + local(joint, i)) * t.RightClasses
+			row := (left*t.Size + self) * t.RightClasses
 			for k := t.Start[row+right]; k < t.Start[row+lastRight+1]; k++ {
 				if window[i].kept[k] == 1 {
 					moves = append(moves, int32(k))
@@ -111,24 +116,31 @@ func (c *checker) onClosedWalks(window []stock) (kept [][]byte) {
 			}
 		}
 		b.Spend(int64(50 + 20*len(moves)))
-		slices.SortFunc(moves, func(x, y int32) int { return int(t.Moves[x].To) - int(t.Moves[y].To) })
 		return moves
 	}
 	// Where neighbours never move together, a step is a sequence of single moves.
 	alone := c.ring.Daemon == state.Central || c.ring.Daemon == state.LocallyCentral
-	var steps []windowStep
+	// For each node and local state: the last joint state from which a step, or one on a closed walk, led there.
+	var entered, closed [widestWindow][]int32
+	for i, s := range window {
+		entered[i], closed[i] = slices.Repeat([]int32{-1}, s.table.Size), slices.Repeat([]int32{-1}, s.table.Size)
+	}
+	var steps, earlier []windowStep
 	for from := range int32(states) {
 		stay := windowStep{from, from, [widestWindow]int32{-1, -1, -1}}
 		first := len(steps)
 		for i, s := range window {
-			earlier := []windowStep{stay}
-			if !alone {
+			if earlier = append(earlier[:0], stay); !alone {
 				earlier = append(earlier, steps[first:]...)
 			}
-			// One move stands for all that lead to the same local state.
-			for _, k := range slices.CompactFunc(offered(from, i), func(x, y int32) bool { return s.table.Moves[x].To == s.table.Moves[y].To }) {
+			for _, k := range offered(from, i) {
+				to := s.table.Moves[k].To
+				if entered[i][to] == from {
+					continue // one move stands for all that lead to the same local state
+				}
+				entered[i][to] = from
 				for _, step := range earlier {
-					step.to += int32((int(s.table.Moves[k].To) - local(from, i)) * strides[i])
+					step.to += int32((int(to) - local(from, i)) * strides[i])
 					step.moves[i] = k
 					steps = append(budget.Grow(b, steps, 1), step)
 				}
@@ -137,18 +149,17 @@ func (c *checker) onClosedWalks(window []stock) (kept [][]byte) {
 	}
 	component := components(b, states, steps)
 	for len(steps) > 0 {
-		from, count := steps[0].from, 0
-		closing := map[[2]int]bool{} // nodes, and the local states that they move to
+		from, count, closes := steps[0].from, 0, false
 		for ; count < len(steps) && steps[count].from == from; count++ {
 			for i, k := range steps[count].moves {
 				if k >= 0 && component[from] == component[steps[count].to] {
-					closing[[2]int{i, local(steps[count].to, i)}] = true
+					closed[i][window[i].table.Moves[k].To], closes = from, true
 				}
 			}
 		}
-		for i := 0; i < len(window) && len(closing) > 0; i++ {
+		for i := 0; i < len(window) && closes; i++ {
 			for _, k := range offered(from, i) {
-				if closing[[2]int{i, int(window[i].table.Moves[k].To)}] {
+				if closed[i][window[i].table.Moves[k].To] == from {
 					kept[i][k] = 1
 				}
 			}
