@@ -22,6 +22,8 @@ const (
 	diagramCost = 2
 	// fewestPasses is the least that a method is taken to have left.
 	fewestPasses = 4
+	// steepest is the most that a pass is taken to cost, against the one before.
+	steepest = 4
 	// stepsPerNode guesses the length of the slowest run, until some lane has shown it to be longer.
 	stepsPerNode = 8
 )
@@ -101,6 +103,10 @@ func (c contender) left(f budget.Form, goal int) float64 {
 	window := max(done/4, 1)
 	first, last := f.After(done-window), f.After(done)
 	recent := float64(max(last.Work-first.Work, f.Work-last.Work)) / float64(window)
+	if last.Reached > done && done > 1 { // few and long passes, whose growth will go on for one more at least
+		before := f.After(done - 1).Work
+		recent *= min(max(float64(last.Work-before)/float64(before-f.After(done-2).Work+1), 1), steepest)
+	}
 	// The later half of the passes cost little.
 	passes := float64(goal-last.Reached) / 2 * float64(done) / float64(max(last.Reached, 1))
 	return float64(c.cost) * recent * max(passes, fewestPasses)

@@ -59,16 +59,17 @@ func TestTheFavouriteGetsMostOfTheWork(t *testing.T) {
 // The functions' first pass shows how long the peel will be, which its own cheap passes do not.
 func TestALongFirstPassCountsForItsGain(t *testing.T) {
 	for name, c := range map[string]struct {
-		pass   int64 // of the functions
-		winner int
-	}{"cheap functions": {1e8, 1}, "dear functions": {1e11, 0}} {
-		lane := func(passes int, work int64, gain int) budget.Lane {
+		pass, growth int64 // of the functions
+		winner       int
+	}{"cheap functions": {1e8, 1, 1}, "dear functions": {1e11, 1, 0}, "functions that grow": {1e7, 5, 0}} {
+		lane := func(passes int, work, growth int64, gain int) budget.Lane {
 			return budget.Lane{Pace: steady, Run: func(b *budget.Budget) {
 				for range passes {
 					for range 10 {
 						b.Spend(work / 10)
 					}
 					b.Pass(gain)
+					work *= growth
 				}
 			}}
 		}
@@ -77,8 +78,8 @@ func TestALongFirstPassCountsForItsGain(t *testing.T) {
 		winner := budget.Unlimited(2).RaceUnder(func(form []budget.Form) []int64 {
 			given = [2]int64{form[0].Work, form[1].Work}
 			return o.handicap(form)
-		}, lane(400, 2e7, 1), lane(5, c.pass, 80))
-		if winner != c.winner || 3*given[1-winner] > given[winner] {
+		}, lane(400, 2e7, 1, 1), lane(6, c.pass, c.growth, 70))
+		if winner != c.winner || 10*given[1-winner] > given[winner] {
 			t.Errorf("%s: lane %d won, with work %v", name, winner, given)
 		}
 	}
