@@ -57,7 +57,7 @@ func (c *checker) windowMethods() []method[finding] {
 		return nil // a ring that makes progress has cycles
 	}
 	pace := outsider(headStart, 2e7)
-	if c.ring.Silent { // then it has no cycle at all if it stabilizes, and windows are the likely winner
+	if !c.violations.Moves { // then the ring has no cycle at all if it stabilizes, and windows are the likely winner
 		ahead := leading(headStart, 5e7)
 		pace = func(now int64) int64 { return min(ahead(now), windowLead+2*now) }
 	}

@@ -8,12 +8,18 @@ type Violations struct {
 	Closure   *state.Run // a step leaves L
 	NotSilent *state.Run // a step from inside L, if the ring should be silent
 	DeadEnd   *state.Run // inside L no node is enabled, if the ring should make progress
+	// Moves says that some node is enabled in L, or that the ring should make progress there.
+	Moves bool
 }
 
 // Violations implements Searcher.
 func (s *searcher[S]) Violations() Violations {
 	illegitimate := s.domain(outside)
-	violations := Violations{Deadlock: s.dead(illegitimate), Closure: s.stepInto(illegitimate)}
+	violations := Violations{Deadlock: s.dead(illegitimate), Moves: s.Ring.Progress || !s.isDead(s.legitimate)}
+	if !violations.Moves {
+		return violations
+	}
+	violations.Closure = s.stepInto(illegitimate)
 	if s.Ring.Silent {
 		violations.NotSilent = s.stepInto(s.all())
 	}
@@ -31,6 +37,11 @@ func (s *searcher[S]) dead(set S) *state.Run {
 		return nil
 	}
 	return &state.Run{Configs: []state.Config{s.e.Least(dead)}}
+}
+
+func (s *searcher[S]) isDead(set S) bool {
+	defer s.e.Sweep(s.e.Mark())
+	return s.e.Equal(s.everywhere(set, Disabled), set)
 }
 
 // stepInto returns a step from L into target.
