@@ -2,6 +2,7 @@ package sweep
 
 import (
 	"errors"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -79,27 +80,40 @@ func (j *Journal) load(path, own string) error {
 	return nil
 }
 
-// answers lists the decided lines for a question, and then those that also asked for more
+// answers yields the decided lines for a question, and then those that also asked for more
 // measures. A nil journal has none.
-func (j *Journal) answers(s stamp, question result.Question) (lines []*line) {
-	if j == nil || len(j.decided) == 0 {
-		return nil
-	}
-	stamps, fingerprint := []stamp{s}, fingerprints(question)
-	for _, m := range slices.Backward(result.Requests()) {
-		if !*m.In(&s.Options.Wanted) {
+func (j *Journal) answers(s stamp, question result.Question) iter.Seq[*line] {
+	return func(yield func(*line) bool) {
+		if j == nil || len(j.decided) == 0 {
+			return
+		}
+		fingerprint := fingerprints(question)
+		lookUp := func(asked stamp) bool {
+			for asked.Version = journalVersion; asked.Version > 0; asked.Version-- {
+				for _, l := range j.decided[fingerprint(asked)] {
+					if !yield(l) {
+						return false
+					}
+				}
+			}
+			return true
+		}
+		if !lookUp(s) {
+			return
+		}
+		stamps := []stamp{s}
+		for _, m := range slices.Backward(result.Requests()) {
+			if *m.In(&s.Options.Wanted) {
+				continue
+			}
 			for _, more := range stamps {
-				*m.In(&more.Options.Wanted) = true
+				if *m.In(&more.Options.Wanted) = true; !lookUp(more) {
+					return
+				}
 				stamps = append(stamps, more)
 			}
 		}
 	}
-	for _, asked := range stamps {
-		for asked.Version = journalVersion; asked.Version > 0; asked.Version-- {
-			lines = append(lines, j.decided[fingerprint(asked)]...)
-		}
-	}
-	return lines
 }
 
 // append adds a line. After one failure of the disk it adds no more.

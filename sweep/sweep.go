@@ -215,7 +215,7 @@ func (s *Sweep) question(b *budget.Budget, o *check.Options) (*result.Result, er
 func (s *Sweep) recall(b *budget.Budget, st stamp, question result.Question,
 	read func(*line, *budget.Budget, *lang.Protocol) (*result.Result, error), warn func(string),
 ) (known finding) {
-	for _, l := range s.Journal.answers(st, question) {
+	for l := range s.Journal.answers(st, question) {
 		r, err := read(l, b, s.Protocol)
 		if err == nil && l.outdated(b, s.Protocol, r) != nil {
 			continue // the check says why
