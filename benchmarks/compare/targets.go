@@ -120,7 +120,7 @@ func worst(errs ...error) error {
 }
 
 func (s *session) auto() {
-	s.header("Job", "`auto`", "It chose", "`bitmap`", "`diagram`", "`auto` / better (target 2, beyond 50 ms)")
+	s.header("Job", "`auto`", "`bitmap`", "`diagram`", "`auto` / better (target 2, beyond 50 ms)")
 	workloads := benchmarks.Taking(benchmarks.Auto)
 	for _, p := range library() {
 		workloads = append(workloads, p.at(p.medium), p.at(p.medium, "--worst-case"))
@@ -132,7 +132,7 @@ func (s *session) auto() {
 			if err != nil {
 				return nil, err
 			}
-			cells := []string{benchmarks.Duration(auto.Seconds), auto.result.Engine}
+			cells := []string{benchmarks.Duration(auto.Seconds)}
 			better, limit := auto.Seconds, max(1, 2*auto.Seconds)
 			for _, engine := range []string{"bitmap", "diagram"} {
 				fixed, err := s.check(w, "--engine", engine, timeout(limit))
