@@ -85,7 +85,7 @@ func engines() []Workload {
 		{Group: Diagram, Job: "dijkstra N=30 K=3", Want: "shortest cycle, 93 steps", T: 1. / 10, GiB: 4},
 		{Group: Diagram, Job: "dijkstra N=12 K=12 --worst-case", Want: "stabilizes, 220 steps", T: 1. / 3, GiB: 4},
 		{Group: Diagram, Job: "dijkstra N=14 K=14 --worst-case", Want: "stabilizes, 299 steps", T: 3, GiB: 4, SpeedUp: 1.7, Trials: Workers},
-		{Group: Diagram, Job: "dijkstra N=26 K=26 --worst-case", Want: "stabilizes", GiB: 4, SpeedUp: 1.7, Trials: Workers},
+		{Group: Diagram, Job: "dijkstra N=26 K=26 --worst-case", Want: "stabilizes, 1025 steps", GiB: 4, SpeedUp: 1.7, Trials: Workers},
 		{Group: Diagram, Job: "fich-johnen N=7", Want: "stabilizes", T: 1. / 20, GiB: 4, Trials: Proof | Fairness},
 		{Group: Diagram, Job: "fich-johnen N=9", Want: "shortest cycle, 18 steps", T: 1. / 2, GiB: 4, Trials: Suite | Workers},
 		{Group: Diagram, Job: "fich-johnen N=11", Want: "stabilizes", T: 2, GiB: 4, SpeedUp: 1.7, Trials: Workers | Proof},

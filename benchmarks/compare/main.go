@@ -26,7 +26,7 @@ type group struct {
 	run         func(*session)
 }
 
-// reachGroup takes half an hour, so it runs only when it is named.
+// reachGroup takes a quarter of an hour, so it runs only when it is named.
 const reachGroup = "reach"
 
 func groups() []group {
