@@ -87,10 +87,9 @@ func (j *Journal) answers(s stamp, question result.Question) iter.Seq[*line] {
 		if j == nil || len(j.decided) == 0 {
 			return
 		}
-		fingerprint := fingerprints(question)
 		lookUp := func(asked stamp) bool {
 			for asked.Version = journalVersion; asked.Version > 0; asked.Version-- {
-				for _, l := range j.decided[fingerprint(asked)] {
+				for _, l := range j.decided[asked.fingerprint(question)] {
 					if !yield(l) {
 						return false
 					}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
@@ -64,37 +63,26 @@ func hex(sum uint64) string { return fmt.Sprintf("%016x", sum) }
 // it the same for every question that could be put before. It leaves out the precision, since a
 // line answers any that its intervals meet.
 // From format 2 on it covers the format, so that a line cannot shed its checksum and pass for an old one.
-func (s stamp) fingerprint(q result.Question) string { return fingerprints(q)(s) }
-
-// fingerprints returns the fingerprint of a question under each stamp. A cell is looked up under dozens.
-func fingerprints(q result.Question) func(stamp) string {
-	setting := fmt.Sprintf(" %s %s %s", q.Daemon, q.Fairness, q.Predicate)
-	var cell, text []byte
+func (s stamp) fingerprint(q result.Question) string {
+	o := s.Options
+	question := fmt.Appendf(nil, "%s %s %s %s %t %t %t %t %s", s.SourceHash, q.Daemon, q.Fairness, q.Predicate,
+		o.WorstCase, o.Rounds, o.All, o.NoReduce, o.Engine)
 	for _, param := range slices.SortedFunc(slices.Values(q.Params), func(x, y state.Param) int { return strings.Compare(x.Name, y.Name) }) {
-		cell = fmt.Appendf(cell, " %s=%d", param.Name, param.Value)
+		question = fmt.Appendf(question, " %s=%d", param.Name, param.Value)
 	}
 	if q.Faults != nil {
-		cell = fmt.Appendf(cell, " --faults %d", *q.Faults)
+		question = fmt.Appendf(question, " --faults %d", *q.Faults)
 	}
 	if q.From != "" {
-		cell = fmt.Appendf(cell, " --from %q", q.From)
+		question = fmt.Appendf(question, " --from %q", q.From)
 	}
-	return func(s stamp) string {
-		o := s.Options
-		text = append(append(text[:0], s.SourceHash...), setting...)
-		for _, flag := range [...]bool{o.WorstCase, o.Rounds, o.All, o.NoReduce} {
-			text = strconv.AppendBool(append(text, ' '), flag)
-		}
-		text = append(append(append(text, ' '), o.Engine...), cell...)
-		if o.Moves || o.Expected {
-			text = strconv.AppendBool(append(text, " --moves "...), o.Moves)
-			text = strconv.AppendBool(append(text, " --expected "...), o.Expected)
-		}
-		if s.Version != 1 {
-			text = strconv.AppendFloat(append(text, " format "...), s.Version, 'g', -1, 64)
-		}
-		return hex(xxhash.Sum64(text))
+	if o.Moves || o.Expected {
+		question = fmt.Appendf(question, " --moves %t --expected %t", o.Moves, o.Expected)
 	}
+	if s.Version != 1 {
+		question = fmt.Appendf(question, " format %v", s.Version)
+	}
+	return hash(string(question))
 }
 
 // seal returns a function that writes the line for r. Its checksum is the hash of the canonical
