@@ -2,7 +2,6 @@ package cycle
 
 import (
 	"math"
-	"sync/atomic"
 
 	"ringcheck/budget"
 	"ringcheck/encode"
@@ -10,7 +9,7 @@ import (
 
 // closedWalks returns for each node of a window a bit for each move, which is set if that lies on
 // a closed walk. The memory stays reserved until b is closed.
-func closedWalks(b *budget.Budget, nodes []*remains, joint int, together bool) (live []moveSet) {
+func closedWalks(b *budget.Budget, nodes []*remains, joint int, together bool) (live []encode.Bits) {
 	jointPiece := max(b.Threshold(256), 3) // the states that a worker takes at a time
 	views, found := make([]*view, b.Workers()), make([][]uint32, (joint+jointPiece-1)/jointPiece)
 	each := func(visit func(v *view, from int)) {
@@ -32,11 +31,7 @@ func closedWalks(b *budget.Budget, nodes []*remains, joint int, together bool) (
 		out.Start[from+1] = uint32(len(targets) - len(found[from/jointPiece]))
 		found[from/jointPiece] = targets
 	})
-	edges := 0
-	for from := range joint {
-		edges += int(out.Start[from+1])
-		out.Start[from+1] = uint32(edges)
-	}
+	edges := out.SumDegrees()
 	if edges > math.MaxUint32 {
 		budget.Halt(&budget.MemoryError{Need: 4 * float64(edges), Limit: 4 * math.MaxUint32})
 	}
@@ -48,7 +43,7 @@ func closedWalks(b *budget.Budget, nodes []*remains, joint int, together bool) (
 	labels := NewGraph(b, out).Components(b)
 
 	for _, node := range nodes {
-		live = append(live, budget.Make[uint32](b, len(node.live)))
+		live = append(live, budget.Make[uint64](b, len(node.live)))
 	}
 	each(func(v *view, from int) {
 		if labels[from] != Acyclic {
@@ -56,17 +51,6 @@ func closedWalks(b *budget.Budget, nodes []*remains, joint int, together bool) (
 		}
 	})
 	return live
-}
-
-// A moveSet has a bit for each of Table.Moves.
-type moveSet []uint32
-
-func (s moveSet) has(k uint32) bool { return atomic.LoadUint32(&s[k/32])>>(k%32)&1 != 0 }
-
-func (s moveSet) add(k uint32) {
-	if !s.has(k) {
-		atomic.OrUint32(&s[k/32], 1<<(k%32))
-	}
 }
 
 // A view lists what the nodes of a window can do in one of its joint states.
@@ -114,7 +98,7 @@ func (v *view) enter(joint int) {
 		for l := left; l < left+lefts; l++ {
 			entry := (l*node.Size+v.self[i])*node.RightClasses + right
 			for k, end := node.Start[entry], node.Start[entry+rights]; k < end; k++ {
-				if !node.live.has(k) {
+				if !node.live.Has(int(k)) {
 					continue
 				}
 				moves = append(moves, k)
@@ -150,7 +134,7 @@ func (v *view) steps(i, joint int, movers uint, yield func(to int, movers uint))
 }
 
 // keep adds to live the moves of the steps from a joint state that stay in its component.
-func (v *view) keep(from int, labels []uint32, live []moveSet) {
+func (v *view) keep(from int, labels []uint32, live []encode.Bits) {
 	v.enter(from)
 	v.steps(0, from, 0, func(to int, movers uint) {
 		for i := range v.nodes {
@@ -162,7 +146,7 @@ func (v *view) keep(from int, labels []uint32, live []moveSet) {
 	for i, node := range v.nodes {
 		for _, k := range v.moves[i] {
 			if v.marked[i][node.Moves[k].To] {
-				live[i].add(k)
+				live[i].AddShared(int(k))
 			}
 		}
 		for _, to := range v.targets[i] {

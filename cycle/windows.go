@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"ringcheck/budget"
+	"ringcheck/encode"
 	"ringcheck/state"
 )
 
@@ -42,7 +43,7 @@ func NoneInWindows(b *budget.Budget, ring *state.Ring) (width int, ok bool) {
 // remains are the moves of a table that have not been deleted. Equal ones are the same pointer.
 type remains struct {
 	*state.Table
-	live moveSet
+	live encode.Bits // by place in Table.Moves
 	some bool
 }
 
@@ -51,10 +52,10 @@ type remainsKey struct {
 	live string
 }
 
-func allMoves(t *state.Table) moveSet {
-	all := make(moveSet, (len(t.Moves)+31)/32)
-	for k := range uint32(len(t.Moves)) {
-		all.add(k)
+func allMoves(t *state.Table) encode.Bits {
+	all := encode.NewBits(len(t.Moves))
+	for k := range t.Moves {
+		all.Add(k)
 	}
 	return all
 }
@@ -70,13 +71,13 @@ type windows struct {
 	pruned   map[window]window
 }
 
-func (w *windows) intern(t *state.Table, live moveSet) *remains {
-	w.b.Spend(int64(8 * len(live)))
-	bytes, _ := binary.Append(nil, binary.LittleEndian, []uint32(live)) // it fails only for other types
+func (w *windows) intern(t *state.Table, live encode.Bits) *remains {
+	w.b.Spend(int64(16 * len(live)))
+	bytes, _ := binary.Append(nil, binary.LittleEndian, []uint64(live)) // it fails only for other types
 	key := remainsKey{t, string(bytes)}
 	if w.known[key] == nil {
 		w.b.Reserve(int64(100 + 2*len(bytes)))
-		w.known[key] = &remains{t, live, slices.ContainsFunc(live, func(bits uint32) bool { return bits != 0 })}
+		w.known[key] = &remains{t, live, slices.ContainsFunc(live, func(bits uint64) bool { return bits != 0 })}
 	}
 	return w.known[key]
 }

@@ -46,7 +46,7 @@ func (s *Store) ask(value int, op operation, code uint32, operands uint64) {
 // known returns a request's result if some worker has found it.
 func (s *Store) known(r *request) (Node, bool) {
 	if r.code == codeUnionAll {
-		union := Node(atomic.LoadUint64((*uint64)(s.word(Node(r.operands) + 1))))
+		union := Node(load(s.word(Node(r.operands) + 1)))
 		return union, union != Empty
 	}
 	return s.recall(r.code, r.operands)

@@ -3,6 +3,7 @@ package encode
 import (
 	"math/bits"
 	"slices"
+	"sync/atomic"
 )
 
 // Bits is a set of positions or of vertices.
@@ -19,6 +20,13 @@ func (s Bits) Has(i int) bool { return s[i>>6]>>(i&63)&1 != 0 }
 
 // Add makes i a member.
 func (s Bits) Add(i int) { s[i>>6] |= 1 << (i & 63) }
+
+// AddShared is Add for a set to which several workers add at once.
+func (s Bits) AddShared(i int) {
+	if word, bit := &s[i>>6], uint64(1)<<(i&63); atomic.LoadUint64(word)&bit == 0 {
+		atomic.OrUint64(word, bit)
+	}
+}
 
 // Remove takes i out.
 func (s Bits) Remove(i int) { s[i>>6] &^= 1 << (i & 63) }

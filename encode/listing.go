@@ -17,6 +17,16 @@ func (a *Adjacency) Vertices() int { return len(a.Start) - 1 }
 // Of lists the neighbours of v.
 func (a *Adjacency) Of(v uint32) []uint32 { return a.Targets[a.Start[v]:a.Start[v+1]] }
 
+// SumDegrees takes Start[v+1] for the degree of v, and turns those into the starts of the rows.
+// It returns the number of edges. The starts are of no use if that exceeds a uint32.
+func (a *Adjacency) SumDegrees() (edges int) {
+	for v := range a.Vertices() {
+		edges += int(a.Start[v+1])
+		a.Start[v+1] = uint32(edges)
+	}
+	return edges
+}
+
 // A Listing is a set as a graph. A vertex is a member's rank, and an edge is a step that stays
 // in the set. It is the same on any number of workers.
 type Listing struct {
@@ -92,11 +102,7 @@ func List(b *budget.Budget, r Relation, set *Numbering, edges int, movers bool) 
 			b.Progress(int64(i*piece), int64(n))
 		}
 	})
-	total := 0
-	for v := range n {
-		total += int(out.Start[v+1])
-		out.Start[v+1] = uint32(total)
-	}
+	total := out.SumDegrees()
 	if total > 4*edges {
 		return nil
 	}

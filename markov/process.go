@@ -61,15 +61,15 @@ func list(b *budget.Budget, s *space) *process {
 		})
 		out.Start[id+1] = uint32(edges)
 	})
-	var total int64
+	total := out.SumDegrees()
+	if total > math.MaxUint32 {
+		budget.Halt(&budget.MemoryError{Need: 16 * float64(total), Limit: min(b.MemoryLimit(), 16<<32)})
+	}
 	for id := range n {
-		if total += int64(out.Start[id+1]); total > math.MaxUint32 {
-			budget.Halt(&budget.MemoryError{Need: 16 * float64(total), Limit: min(b.MemoryLimit(), 16<<32)})
-		}
-		out.Start[id+1], m.options[id+1] = uint32(total), m.options[id+1]+m.options[id]
+		m.options[id+1] += m.options[id]
 	}
 
-	m.targets, m.chances = budget.Make[uint32](b, int(total)), budget.Make[float64](b, int(total))
+	m.targets, m.chances = budget.Make[uint32](b, total), budget.Make[float64](b, total)
 	m.edges = budget.Make[uint32](b, int(m.options[n])+1)
 	m.edges[m.options[n]] = uint32(total)
 	eachState(func(st *stepper, id int) {
